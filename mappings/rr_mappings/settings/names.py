@@ -1,0 +1,7 @@
+"""How names are found."""
+
+from rr_mappings.settings.section import Section
+
+
+class NameSettings(Section):
+    pass

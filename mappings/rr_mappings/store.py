@@ -1,0 +1,132 @@
+"""The interface that both stores keep: tables of JSON rows, state records and a text search."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Self
+
+from rr_mappings.query import Query
+
+Row = dict[str, Any]
+"""A JSON object with an "id", and only such fields as the table's mapping lists."""
+
+MAX_HITS = 10_000
+"""How far a search can page: the engines' own default."""
+
+
+class Table(StrEnum):
+    DOCUMENTS = "documents"
+    MENTIONS = "mentions"
+    ENTITIES = "entities"
+    LEXICON = "lexicon"
+    REJECTS = "rejects"
+    STATE = "state"
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    """A state record, with the version that a compare-and-set must name."""
+
+    value: Mapping[str, Any]
+    version: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SearchRequest:
+    query: Query
+    size: int = 10
+    offset: int = 0
+    fields: Sequence[str] | None = None
+    """The fields of each hit's row to fetch; all of them if None."""
+    facets: int = 0
+    """How many of the entities commonest among all hits to count."""
+    newest_first: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    id: str
+    score: float
+    row: Row
+    matched: tuple[str, ...] = ()
+    """The names of the `Weighted` clauses that matched, sorted."""
+
+
+@dataclass(frozen=True, slots=True)
+class SearchResult:
+    total: int
+    hits: tuple[Hit, ...]
+    facets: Mapping[str, int] = field(default_factory=dict)
+    """Documents by entity id, commonest first."""
+
+
+class Store(ABC):
+    """`get` and `read_state` see a write at once; the other readers see it after `refresh`."""
+
+    location: str
+    """The folder or URL, without secrets."""
+
+    @abstractmethod
+    def get(self, table: Table, ids: Iterable[str], fields: Sequence[str] | None = None) -> dict[str, Row]:
+        """The rows that exist, by id. A row always has its "id", whatever `fields` says."""
+
+    @abstractmethod
+    def find(
+        self, table: Table, key: str, values: Iterable[str], fields: Sequence[str] | None = None
+    ) -> Iterator[Row]:
+        """Once each, the rows whose `key` holds any of the values. The mapping's `_meta.keys` lists keys."""
+
+    @abstractmethod
+    def scan(self, table: Table, fields: Sequence[str] | None = None) -> Iterator[Row]:
+        """Every row, in order of id, a page at a time."""
+
+    @abstractmethod
+    def count(self, table: Table) -> int: ...
+
+    @abstractmethod
+    def put(self, table: Table, rows: Iterable[Row], epoch: int) -> None:
+        """Write whole rows. Raises LeaseLostError rather than overwrite the work of a later epoch."""
+
+    @abstractmethod
+    def remove(self, table: Table, ids: Iterable[str], epoch: int) -> None:
+        """Delete rows, fenced as `put` is. An id that is not there is no error."""
+
+    @abstractmethod
+    def remove_where(self, table: Table, key: str, values: Collection[str]) -> None:
+        """Delete the rows that `find` would give. Not fenced: for rows that nothing points to any more."""
+
+    @abstractmethod
+    def refresh(self, *tables: Table) -> None: ...
+
+    @abstractmethod
+    def read_state(self, name: str) -> State | None: ...
+
+    @abstractmethod
+    def swap_state(self, name: str, value: Mapping[str, Any], expected: State | None) -> State | None:
+        """Write a record if it is still as `expected` (None: absent). Returns None if it is not."""
+
+    @abstractmethod
+    def search(self, request: SearchRequest) -> SearchResult: ...
+
+    @abstractmethod
+    def count_matches(self, queries: Sequence[Query]) -> list[int]:
+        """How many documents match each query, in one round trip."""
+
+    @abstractmethod
+    def timeline(self, query: Query) -> dict[str, int]:
+        """Matching documents by month ("2012-03"), in order, without the empty months."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def state(self, name: str) -> Mapping[str, Any]:
+        """A state record's value; empty if there is none."""
+        record = self.read_state(name)
+        return record.value if record else {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

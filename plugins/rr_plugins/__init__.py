@@ -1,0 +1,1 @@
+"""The ways in: command line, search proxy, synonym files, dashboards and explorer."""

@@ -1,0 +1,32 @@
+"""The `rr-index` command."""
+
+import io
+import sys
+
+import typer
+
+from rr_mappings.errors import RrError, UsageError
+from rr_plugins.cli.options import ConfigOption, NameOption, StoreOption
+from rr_plugins.cli.output import err, printable
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+evaluate = typer.Typer(no_args_is_help=True, help="Score a stage against your own labels.")
+app.add_typer(evaluate, name="evaluate")
+
+
+@app.callback()
+def root(
+    context: typer.Context, store: StoreOption = None, name: NameOption = None, config: ConfigOption = None
+) -> None:
+    """Learn who is who, and which words go together, from news text, and search with that."""
+    context.obj = {"store_flag": store, "name_flag": name, "config_flag": config}
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(prog_name="rr-index")
+    except RrError as error:
+        err.print(printable(str(error)), style="red", soft_wrap=True)
+        sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -1,0 +1,61 @@
+"""Options that every command shares."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from rr_mappings.settings.loading import load_settings
+
+_PANEL = "Store"
+
+AsJson = Annotated[bool, typer.Option("--json", help="Write JSON instead of text.")]
+StoreOption = Annotated[
+    str | None,
+    typer.Option(
+        "--store",
+        metavar="FOLDER|URL",
+        help="A folder, or the URL of Elasticsearch or OpenSearch.",
+        show_default="RR_STORE, or ./.rr-index",
+        rich_help_panel=_PANEL,
+    ),
+]
+NameOption = Annotated[
+    str | None,
+    typer.Option("--name", help="The prefix of the indices.", show_default="rr", rich_help_panel=_PANEL),
+]
+ConfigOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--config", help="A YAML file of settings.", show_default="./rr-index.yaml", rich_help_panel=_PANEL
+    ),
+]
+_SHARED = {"store_flag": StoreOption, "name_flag": NameOption, "config_flag": ConfigOption}
+
+
+def with_settings(command: Callable[..., None]) -> Callable[..., None]:
+    """Replace a command's first parameter, `settings`, with --store, --name and --config.
+
+    They may also stand before the command's name, where the root callback keeps them in `context.obj`.
+    """
+
+    @functools.wraps(command)
+    def run(context: typer.Context, **arguments: Any) -> None:
+        earlier = context.find_root().obj
+        store, name, config = (
+            given if (given := arguments.pop(flag)) is not None else earlier[flag] for flag in _SHARED
+        )
+        command(load_settings(config, store=store, name=name), **arguments)
+
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    parameters = [
+        inspect.Parameter("context", keyword, annotation=typer.Context),
+        *(own.replace(kind=keyword) for own in list(inspect.signature(command).parameters.values())[1:]),
+        *(inspect.Parameter(flag, keyword, default=None, annotation=kind) for flag, kind in _SHARED.items()),
+    ]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run

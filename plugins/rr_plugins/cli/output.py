@@ -1,0 +1,45 @@
+"""Results go to standard output; progress and warnings to standard error."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+from rich.console import Console
+from rich.table import Table
+
+SOME_REJECTED = 3
+"""The exit status of a command that finished, but could not read all of its input."""
+
+# Markup is off, so that brackets and colons in users' text stay text. Style with rich.text.Text.
+out = Console(markup=False, emoji=False, highlight=False)
+err = Console(markup=False, emoji=False, highlight=False, stderr=True)
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Users' text on one line, with nothing that a terminal would obey. Offsets are kept."""
+    return _CONTROL.sub(" ", text)
+
+
+def write_json(value: Any) -> None:
+    sys.stdout.write(json.dumps(value, ensure_ascii=False) + "\n")
+
+
+def write_json_lines(values: Iterable[Any]) -> None:
+    for value in values:
+        write_json(value)
+
+
+def warn(message: str) -> None:
+    err.print(printable(message), style="yellow", soft_wrap=True)
+
+
+def plain_table(*headers: str) -> Table:
+    """A table without rules. A header that starts with ">" is aligned right."""
+    table = Table(box=None, pad_edge=False, header_style="bold", show_header=any(headers))
+    for header in headers:
+        table.add_column(header.lstrip(">"), justify="right" if header.startswith(">") else "left")
+    return table
