@@ -1,0 +1,1 @@
+"""Learns which nouns, compounds and entities go together."""
