@@ -23,3 +23,15 @@ class MissingStoreError(StoreError):
 
 class LeaseLostError(StoreError):
     """Another writer took over, so this one may write no more."""
+
+    def __init__(self) -> None:
+        super().__init__("Another writer took over while this one stalled: run the command again.")
+
+
+class RowsRefusedError(StoreError):
+    """The engine will never take these rows. All the others of the write were stored."""
+
+    def __init__(self, causes: dict[str, str]) -> None:
+        first, cause = next(iter(causes.items()))
+        super().__init__(f"The engine refused {len(causes)} of the rows written, such as {first}: {cause}.")
+        self.causes = causes

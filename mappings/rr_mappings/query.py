@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 CONTENT = "content"
-"""The field that holds title and text together."""
+"""The field that holds title and text together. Both stores can also search "title" alone."""
 
 
 @dataclass(frozen=True, slots=True)

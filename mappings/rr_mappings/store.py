@@ -68,6 +68,10 @@ class Store(ABC):
     """The folder or URL, without secrets."""
 
     @abstractmethod
+    def create(self) -> None:
+        """Make the tables that are missing."""
+
+    @abstractmethod
     def get(self, table: Table, ids: Iterable[str], fields: Sequence[str] | None = None) -> dict[str, Row]:
         """The rows that exist, by id. A row always has its "id", whatever `fields` says."""
 
@@ -86,7 +90,11 @@ class Store(ABC):
 
     @abstractmethod
     def put(self, table: Table, rows: Iterable[Row], epoch: int) -> None:
-        """Write whole rows. Raises LeaseLostError rather than overwrite the work of a later epoch."""
+        """Write whole rows.
+
+        Raises LeaseLostError rather than overwrite the work of a later epoch, and RowsRefusedError, after
+        writing the rest, for rows that can never be stored.
+        """
 
     @abstractmethod
     def remove(self, table: Table, ids: Iterable[str], epoch: int) -> None:
@@ -116,6 +124,14 @@ class Store(ABC):
     @abstractmethod
     def timeline(self, query: Query) -> dict[str, int]:
         """Matching documents by month ("2012-03"), in order, without the empty months."""
+
+    @abstractmethod
+    def size(self) -> int | None:
+        """Bytes on disk, or None if the engine will not say."""
+
+    @abstractmethod
+    def acting_as(self, authorization: str | None) -> "Store":
+        """A view that sends this Authorization header in place of ours. A folder has no users."""
 
     @abstractmethod
     def close(self) -> None: ...

@@ -1,7 +1,26 @@
 """How an ingest runs."""
 
+from pydantic import Field
+
 from rr_mappings.settings.section import Section
 
 
 class IngestSettings(Section):
-    pass
+    workers: int | None = Field(default=None, ge=1)
+    """Processes that read and tag. By default, one for each core; with 1, all runs in one process."""
+    scheduler: str | None = None
+    """The address of a Dask scheduler, whose workers are then used in place of local processes."""
+    batch_size: int = Field(default=500, ge=1, le=10_000)
+    """Documents resolved and written at a time."""
+    lease_seconds: float = Field(default=30, gt=0)
+    """How long a writer may fall silent before another takes over."""
+    wait_seconds: float = Field(default=600, ge=0)
+    """How long to wait for another writer's turn to end."""
+    settle_seconds: float = Field(default=2, ge=0)
+    """With --watch, how long a file must stay unchanged before it is read."""
+    poll_seconds: float = Field(default=60, gt=0)
+    """With --watch, how often the folders are listed anyway, for network drives that send no events."""
+    refit_share: float = Field(default=0.5, gt=0)
+    """With --watch, refit once the changes since the last refit reach this share of the store."""
+    refit_changes: int = Field(default=1000, ge=1)
+    """With --watch, never refit for fewer changes than this."""

@@ -1,0 +1,71 @@
+"""The query tree as a tantivy query, with the meaning that it has in the engines."""
+
+from collections.abc import Iterator
+
+import tantivy
+from tantivy import Occur
+
+from rr_mappings.dates import DAY_MILLISECONDS, milliseconds
+from rr_mappings.embedded.text_schema import ANALYZER, SCHEMA, UNDATED
+from rr_mappings.query import Best, Bool, Dated, Everything, OneOf, Phrase, Query, Weighted, Words
+
+_Q = tantivy.Query
+
+
+def to_tantivy(query: Query) -> tantivy.Query:
+    match query:
+        case Words(text, field, require_all):
+            occur = Occur.Must if require_all else Occur.Should
+            return _Q.boolean_query([(occur, _term(field, word)) for word in ANALYZER.analyze(text)])
+        case Phrase():
+            return _phrase(query)
+        case OneOf(field, values):
+            return _Q.const_score_query(_Q.term_set_query(SCHEMA, field, list(values)), 1.0)
+        case Dated(since, until):
+            first = milliseconds(since) if since else UNDATED + 1
+            last = milliseconds(until) + DAY_MILLISECONDS - 1 if until else -UNDATED
+            return _Q.range_query(SCHEMA, "date", tantivy.FieldType.Integer, first, last)
+        case Everything():
+            return _Q.all_query()
+        case Best(alternatives, tie_breaker):
+            return _Q.disjunction_max_query([to_tantivy(part) for part in alternatives], tie_breaker)
+        case Bool():
+            return _boolean(query)
+        case Weighted(inner, boost, _, constant):
+            return (_Q.const_score_query if constant else _Q.boost_query)(to_tantivy(inner), boost)
+
+
+def named_clauses(query: Query) -> Iterator[tuple[str, Query]]:
+    match query:
+        case Weighted(inner, _, name):
+            if name is not None:
+                yield name, inner
+            yield from named_clauses(inner)
+        case Best(alternatives):
+            for part in alternatives:
+                yield from named_clauses(part)
+        case Bool(must, should, _, filters):
+            for part in must + should + filters:
+                yield from named_clauses(part)
+
+
+def _term(field: str, word: str) -> tantivy.Query:
+    return _Q.term_query(SCHEMA, field, word, "freq")
+
+
+def _phrase(query: Phrase) -> tantivy.Query:
+    tokens = ANALYZER.pre_tokenize(query.text).tokens
+    if len(tokens) < 2:
+        return to_tantivy(Words(query.text, query.field))
+    return _Q.phrase_query(
+        SCHEMA, query.field, [(token.position, token.text) for token in tokens], query.slop
+    )
+
+
+def _boolean(query: Bool) -> tantivy.Query:
+    clauses = [
+        *((Occur.Must, to_tantivy(part)) for part in query.must),
+        *((Occur.Must, _Q.const_score_query(to_tantivy(part), 0.0)) for part in query.filter),
+        *((Occur.Should, to_tantivy(part)) for part in query.should),
+    ] or [(Occur.Must, _Q.const_score_query(_Q.all_query(), 0.0))]
+    return _Q.boolean_query([*clauses, *((Occur.MustNot, to_tantivy(part)) for part in query.must_not)])

@@ -1,0 +1,202 @@
+"""The Store interface over an engine's REST API."""
+
+import secrets
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from pydantic_core import to_json
+
+from rr_mappings.batching import batched
+from rr_mappings.engine.bulk import put_action, remove_action, write_all
+from rr_mappings.engine.connection import Connection, cause_of
+from rr_mappings.engine.dsl import to_dsl
+from rr_mappings.errors import StoreError
+from rr_mappings.query import Query
+from rr_mappings.schema import FORMAT_VERSION, alias_of, index_definition
+from rr_mappings.store import Hit, Row, SearchRequest, SearchResult, State, Store, Table
+
+_TERMS_AT_ONCE = 20_000
+_MAX_ID_BYTES = 512
+
+
+def _page_size(table: Table) -> int:
+    return 500 if table is Table.DOCUMENTS else 4000
+
+
+def _source(fields: Sequence[str] | None) -> bool | list[str]:
+    return True if fields is None else list(fields) or False
+
+
+def _row(hit: Mapping[str, Any]) -> Row:
+    return {"id": hit["_id"], **hit.get("_source", {})}
+
+
+class EngineStore(Store):
+    def __init__(self, connection: Connection, name: str) -> None:
+        self.connection = connection
+        self.name = name
+        self.location = connection.address.url
+
+    def create(self) -> None:
+        for table in Table:
+            alias = self._alias(table)
+            body = {**index_definition(table), "aliases": {alias: {}}}
+            reply = self.connection.request("PUT", f"/{alias}-v{FORMAT_VERSION}", body, allow={400})
+            if "invalid_alias_name" in cause_of(reply.body):
+                raise StoreError(f"{self.location} has an index called {alias} that is not ours: use --name.")
+            if reply.status == 400 and "resource_already_exists" not in cause_of(reply.body):
+                raise self.connection.failure(reply.status, reply.body)
+
+    def get(self, table: Table, ids: Iterable[str], fields: Sequence[str] | None = None) -> dict[str, Row]:
+        found = self._get(table, ids, fields)
+        return {hit["_id"]: _row(hit) for hit in found}
+
+    def find(
+        self, table: Table, key: str, values: Iterable[str], fields: Sequence[str] | None = None
+    ) -> Iterator[Row]:
+        chunks = list(batched(sorted(set(values)), _TERMS_AT_ONCE))
+        seen: set[str] = set()
+        for chunk in chunks:
+            for row in self._pages(table, {"terms": {key: chunk}}, fields):
+                if row["id"] not in seen:
+                    yield row
+                    if len(chunks) > 1:
+                        seen.add(row["id"])
+
+    def scan(self, table: Table, fields: Sequence[str] | None = None) -> Iterator[Row]:
+        return self._pages(table, {"match_all": {}}, fields)
+
+    def count(self, table: Table) -> int:
+        return int(self._search(table, {"size": 0, "track_total_hits": True})["hits"]["total"]["value"])
+
+    def put(self, table: Table, rows: Iterable[Row], epoch: int) -> None:
+        write_all(self.connection, self._alias(table), (put_action(row, epoch) for row in rows))
+
+    def remove(self, table: Table, ids: Iterable[str], epoch: int) -> None:
+        possible = (id for id in ids if 0 < len(id.encode()) <= _MAX_ID_BYTES)
+        write_all(self.connection, self._alias(table), (remove_action(id, epoch) for id in possible))
+
+    def remove_where(self, table: Table, key: str, values: Collection[str]) -> None:
+        # In steps, so that no request outlasts the time-out.
+        target = f"/{self._alias(table)}/_delete_by_query?conflicts=proceed&refresh=true&scroll_size=5000"
+        for chunk in batched(values, _TERMS_AT_ONCE):
+            body = {"query": {"terms": {key: chunk}}, "max_docs": 100_000}
+            while self.connection.request("POST", target, body).body["total"]:
+                pass
+
+    def refresh(self, *tables: Table) -> None:
+        self.connection.request("POST", f"/{','.join(map(self._alias, tables or Table))}/_refresh")
+
+    def read_state(self, name: str) -> State | None:
+        record = self._state_record(name)
+        return _state(record["_source"].get("value", {}), record) if record else None
+
+    def swap_state(self, name: str, value: Mapping[str, Any], expected: State | None) -> State | None:
+        condition: dict[str, object] = {"op_type": "create"}
+        if expected:
+            condition = dict(zip(("if_seq_no", "if_primary_term"), expected.version, strict=True))
+        target = f"/{self._alias(Table.STATE)}/_doc/{quote(name, safe='')}?require_alias=true&"
+        row = {"id": name, "value": value, "token": secrets.token_hex(8)}
+        reply = self.connection.request("PUT", target + urlencode(condition), row, allow={409})
+        if reply.status == 200:
+            return _state(value, reply.body)
+        # A retry after a lost reply conflicts with its own first attempt, which the token reveals.
+        record = self._state_record(name)
+        return _state(value, record) if record and record["_source"].get("token") == row["token"] else None
+
+    def search(self, request: SearchRequest) -> SearchResult:
+        body: dict[str, Any] = {
+            "query": to_dsl(request.query),
+            "from": request.offset,
+            "size": request.size,
+            "_source": _source(request.fields),
+            "track_total_hits": True,
+        }
+        if request.newest_first:
+            body["sort"] = [{"date": {"order": "desc", "missing": "_last"}}]
+        if request.facets:
+            body["aggs"] = {"entities": {"terms": {"field": "entities", "size": request.facets}}}
+        reply = self._search(Table.DOCUMENTS, body)
+        hits = tuple(
+            Hit(hit["_id"], hit["_score"] or 0.0, _row(hit), tuple(sorted(hit.get("matched_queries", ()))))
+            for hit in reply["hits"]["hits"]
+        )
+        buckets = reply["aggregations"]["entities"]["buckets"] if request.facets else ()
+        return SearchResult(
+            reply["hits"]["total"]["value"], hits, {b["key"]: b["doc_count"] for b in buckets}
+        )
+
+    def count_matches(self, queries: Sequence[Query]) -> list[int]:
+        if not queries:
+            return []
+        searches = (
+            to_json({"query": to_dsl(query), "size": 0, "track_total_hits": True}) for query in queries
+        )
+        body = b"".join(b"{}\n" + search + b"\n" for search in searches)
+        reply = self.connection.request("POST", f"/{self._alias(Table.DOCUMENTS)}/_msearch", body)
+        for response in reply.body["responses"]:
+            if "error" in response:
+                raise self.connection.failure(response["status"], response)
+        return [response["hits"]["total"]["value"] for response in reply.body["responses"]]
+
+    def timeline(self, query: Query) -> dict[str, int]:
+        months = {"field": "date", "calendar_interval": "month", "format": "uuuu-MM", "min_doc_count": 1}
+        body = {"query": to_dsl(query), "size": 0, "aggs": {"months": {"date_histogram": months}}}
+        buckets = self._search(Table.DOCUMENTS, body)["aggregations"]["months"]["buckets"]
+        return {bucket["key_as_string"]: bucket["doc_count"] for bucket in buckets}
+
+    def size(self) -> int | None:
+        target = f"/{','.join(map(self._alias, Table))}/_stats/store"
+        reply = self.connection.request("GET", target, allow={403, 404, 410})
+        return int(reply.body["_all"]["primaries"]["store"]["size_in_bytes"]) if reply.status == 200 else None
+
+    def acting_as(self, authorization: str | None) -> "EngineStore":
+        return EngineStore(self.connection.acting_as(authorization), self.name)
+
+    def close(self) -> None:
+        self.connection.client.close()
+
+    def _alias(self, table: Table) -> str:
+        return alias_of(self.name, table)
+
+    def _get(
+        self, table: Table, ids: Iterable[str], fields: Sequence[str] | None
+    ) -> Iterator[dict[str, Any]]:
+        wanted = "" if fields is None else f"?_source={','.join(fields) or 'false'}"
+        for chunk in batched(filter(None, dict.fromkeys(ids)), _page_size(table)):
+            # A shard that is still starting fails its items inside a 200, which must not read as "absent".
+            for _ in self.connection.attempts():
+                target = f"/{self._alias(table)}/_mget{wanted}"
+                hits = self.connection.request("POST", target, {"ids": chunk}).body["docs"]
+                failed = next((hit for hit in hits if "error" in hit), None)
+                if failed is None or "shard" not in cause_of(failed):
+                    break
+            if failed:
+                raise self.connection.failure(403 if "security" in cause_of(failed) else 500, failed)
+            yield from (hit for hit in hits if hit["found"])
+
+    def _state_record(self, name: str) -> dict[str, Any] | None:
+        target = f"/{self._alias(Table.STATE)}/_doc/{quote(name, safe='')}"
+        reply = self.connection.request("GET", target, allow={404})
+        return dict(reply.body) if reply.status == 200 else None
+
+    def _pages(self, table: Table, query: Mapping[str, Any], fields: Sequence[str] | None) -> Iterator[Row]:
+        size = _page_size(table)
+        body = {"query": query, "size": size, "sort": ["id"], "_source": _source(fields)}
+        body["track_total_hits"] = False
+        while True:
+            hits = self._search(table, body)["hits"]["hits"]
+            yield from map(_row, hits)
+            if len(hits) < size:
+                return
+            body["search_after"] = hits[-1]["sort"]
+
+    def _search(self, table: Table, body: Mapping[str, Any]) -> dict[str, Any]:
+        target = f"/{self._alias(table)}/_search?allow_partial_search_results=false"
+        reply: dict[str, Any] = self.connection.request("POST", target, body).body
+        return reply
+
+
+def _state(value: Mapping[str, Any], reply: Mapping[str, Any]) -> State:
+    return State(value, (reply["_seq_no"], reply["_primary_term"]))

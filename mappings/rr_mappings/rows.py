@@ -1,0 +1,165 @@
+"""Records as rows of the tables, and back."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from rr_mappings.documents import Annotated, Document, Mention
+from rr_mappings.entities import Entity, Sighting, Variant
+from rr_mappings.keys import name_key
+from rr_mappings.store import Row
+
+SIGHTING_FIELDS = ("document", "entity", "type", "forms", "form_counts", "date", "evidence")
+MAX_OTHERS = 15
+"""Other entities listed on a mention row. With all of them, a document's rows would grow as the square."""
+_MAX_EXTRA_VALUES = 200
+_MAX_EXTRA_LENGTH = 200
+
+
+def digest(*parts: str, size: int = 12) -> str:
+    return hashlib.blake2b("\0".join(parts).encode(errors="surrogatepass"), digest_size=size).hexdigest()
+
+
+def fingerprint(document: Document) -> str:
+    """Equal for two documents only if storing one in place of the other would change nothing."""
+    details = [document.title, document.date, document.url, document.source, document.revision]
+    return digest(json.dumps([*details, dict(document.extra)], sort_keys=True), document.text)
+
+
+def document_row(annotated: Annotated, ingested: str) -> Row:
+    document = annotated.document
+    return {
+        "id": document.id,
+        "title": document.title,
+        "text": document.text,
+        "date": document.date,
+        "url": document.url,
+        "source": document.source,
+        "revision": document.revision,
+        "extra": dict(document.extra),
+        "extra_values": list(_extra_values(document.extra))[:_MAX_EXTRA_VALUES],
+        "entities": annotated.entities,
+        "fingerprint": fingerprint(document),
+        "ingested": ingested,
+        "mentions": _pack(annotated.mentions),
+        "title_mentions": _pack(annotated.title_mentions),
+        "units": annotated.units,
+    }
+
+
+def annotated_from(row: Row) -> Annotated:
+    """Fields that were not fetched come out empty, so write back only what was fetched whole."""
+    document = Document(
+        id=row["id"],
+        text=row.get("text", ""),
+        title=row.get("title", ""),
+        date=row.get("date"),
+        url=row.get("url"),
+        source=row.get("source"),
+        revision=row.get("revision"),
+        extra=row.get("extra", {}),
+    )
+    mentions, title_mentions = (_unpack(row.get(field, ())) for field in ("mentions", "title_mentions"))
+    return Annotated(document, mentions, title_mentions, row.get("units", ""))
+
+
+def mention_row_id(document: str, entity: str) -> str:
+    return f"{entity}:{digest(document)}"
+
+
+def mention_rows(annotated: Annotated, sightings: Sequence[Sighting], labels: Mapping[str, str]) -> list[Row]:
+    """A flat row for each entity of a document, which is what Kibana can chart."""
+    document = annotated.document
+    offsets: dict[str | None, list[list[int]]] = {}
+    for mention in annotated.mentions:
+        offsets.setdefault(mention.entity, []).append([mention.start, mention.end])
+    in_headline = {mention.entity for mention in annotated.title_mentions}
+    counts = {seen.entity: sum(variant.count for variant in seen.variants) for seen in sightings}
+    leading = sorted(counts, key=lambda entity: -counts[entity])[: MAX_OTHERS + 1]
+    return [
+        {
+            "id": mention_row_id(document.id, seen.entity),
+            "document": document.id,
+            "entity": seen.entity,
+            "label": labels[seen.entity],
+            "type": seen.type,
+            "title": document.title,
+            "url": document.url,
+            "date": document.date,
+            "source": document.source,
+            "count": counts[seen.entity],
+            "in_headline": seen.entity in in_headline,
+            "forms": [variant.text for variant in seen.variants],
+            "form_counts": [variant.count for variant in seen.variants],
+            "offsets": offsets.get(seen.entity, []),
+            "others": [labels[other] for other in leading if other != seen.entity][:MAX_OTHERS],
+            "evidence": seen.evidence,
+        }
+        for seen in sightings
+    ]
+
+
+def sighting_from(row: Row) -> Sighting:
+    variants = tuple(map(Variant, row["forms"], row["form_counts"]))
+    return Sighting(
+        row["document"], row["entity"], row["type"], variants, row.get("date"), row.get("evidence", {})
+    )
+
+
+def entity_row(entity: Entity) -> Row:
+    writings = [] if entity.redirect else [entity.name, *(variant.text for variant in entity.variants)]
+    return {
+        "id": entity.id,
+        "name": entity.name,
+        "label": entity.label,
+        "type": entity.type,
+        "documents": entity.documents,
+        "mentions": entity.mentions,
+        "variants": [[variant.text, variant.count] for variant in entity.variants],
+        "names": sorted({name_key(writing) for writing in writings} - {""}),
+        "description": entity.description,
+        "first_seen": entity.first_seen,
+        "last_seen": entity.last_seen,
+        "renamed": entity.renamed,
+        "redirect": entity.redirect,
+        "keys": list(entity.keys),
+        "profile": entity.profile,
+    }
+
+
+def entity_from(row: Row) -> Entity:
+    return Entity(
+        id=row["id"],
+        name=row["name"],
+        type=row["type"],
+        documents=row["documents"],
+        variants=tuple(Variant(text, count) for text, count in row.get("variants", ())),
+        description=row.get("description", ""),
+        first_seen=row.get("first_seen"),
+        last_seen=row.get("last_seen"),
+        keys=tuple(row.get("keys", ())),
+        profile=row.get("profile", {}),
+        label=row.get("label", ""),
+        renamed=row.get("renamed", False),
+        redirect=row.get("redirect"),
+    )
+
+
+def _pack(mentions: Sequence[Mention]) -> list[list[Any]]:
+    # Arrays, because Elasticsearch limits the objects in a document, even unmapped ones.
+    return [[m.start, m.end, m.type, m.entity, *([json.dumps(m.value)] if m.value else [])] for m in mentions]
+
+
+def _unpack(packed: Sequence[Sequence[Any]]) -> tuple[Mention, ...]:
+    return tuple(Mention(m[0], m[1], m[2], m[3], value=json.loads(m[4]) if m[4:] else None) for m in packed)
+
+
+def _extra_values(extra: Mapping[str, Any]) -> Iterator[str]:
+    """Short values as "field=value", so that an application can filter on them with no new mapping."""
+    for name, held in extra.items():
+        for value in held if isinstance(held, list) else [held]:
+            if isinstance(value, str | int | float):
+                pair = f"{name}={value if isinstance(value, str) else json.dumps(value)}"
+                if len(pair) <= _MAX_EXTRA_LENGTH:
+                    yield pair

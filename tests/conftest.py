@@ -1,0 +1,103 @@
+"""Fixtures that give a test its own store, in a folder or on a real engine.
+
+RR_TEST_URL names a cluster of your own. Without it, OpenSearch is installed and started.
+"""
+
+import os
+import secrets
+from contextlib import contextmanager
+
+import hypothesis
+import pytest
+
+from rr_mappings.engine.connection import connect
+from rr_mappings.opening import is_url, open_store
+from rr_mappings.schema import FORMAT_VERSION, alias_of
+from rr_mappings.settings import Settings
+from rr_mappings.store import Table
+from tests.support import es_spec
+from tests.support.opensearch import OpenSearch
+from tests.support.relay import Relay
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+# A developer's own RR_STORE must never become a test's store.
+for variable in [name for name in os.environ if name.startswith("RR_") and not name.startswith("RR_TEST_")]:
+    del os.environ[variable]
+
+
+@pytest.fixture(scope="session")
+def engine_server():
+    """The OpenSearch that the tests started, or None with RR_TEST_URL."""
+    if os.environ.get("RR_TEST_URL"):
+        yield None
+    else:
+        with OpenSearch() as server:
+            yield server
+
+
+@pytest.fixture(scope="session")
+def engine_url(engine_server):
+    return engine_server.url if engine_server else os.environ["RR_TEST_URL"]
+
+
+@pytest.fixture(scope="session")
+def new_settings(request, tmp_path_factory):
+    """`with new_settings(kind) as settings` names a store that does not exist yet, and removes it after.
+
+    The kinds are "embedded", "opensearch", and "elasticsearch": that client, through the relay, with every
+    request body checked against Elastic's specification.
+    """
+
+    @contextmanager
+    def make(kind, **values):
+        name = f"test-{secrets.token_hex(4)}"
+        if kind == "embedded":
+            yield Settings(store=str(tmp_path_factory.mktemp("store")), name=name, **values)
+            return
+        direct = Settings(store=request.getfixturevalue("engine_url"), name=name, **values)
+        try:
+            if kind == "opensearch":
+                yield direct
+            else:
+                with Relay(direct.store, as_elasticsearch=True) as relay:
+                    yield direct.model_copy(update={"store": relay.url})
+                for sent in relay.requests:
+                    es_spec.check_request(sent)
+        finally:
+            drop_indices(direct)
+
+    return make
+
+
+def drop_indices(settings):
+    assert is_url(settings.store)
+    indices = ",".join(f"{alias_of(settings.name, table)}-v{FORMAT_VERSION}" for table in Table)
+    connection = connect(settings)
+    connection.request("DELETE", f"/{indices}?ignore_unavailable=true")
+    connection.client.close()
+
+
+@pytest.fixture(params=["embedded", "opensearch"])
+def settings(request, new_settings):
+    with new_settings(request.param) as made:
+        yield made
+
+
+@pytest.fixture
+def store(settings):
+    with open_store(settings, create=True) as opened:
+        yield opened
+
+
+@pytest.fixture
+def engine_settings(new_settings):
+    with new_settings("opensearch") as made:
+        yield made
+
+
+@pytest.fixture
+def embedded_settings(new_settings):
+    with new_settings("embedded") as made:
+        yield made
