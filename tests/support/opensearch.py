@@ -50,6 +50,8 @@ async def _download(prefix):
         ["conda-forge"], [f"opensearch=={VERSION}", *java], virtual_packages=rattler.VirtualPackage.detect()
     )
     await rattler.install(packages, prefix, show_progress=False)
+    for folder in ("plugins", "extensions"):  # the server expects them, and may not be allowed to make them
+        (prefix / "libexec" / "opensearch" / folder).mkdir(exist_ok=True)
     (prefix / "installed").touch()
 
 

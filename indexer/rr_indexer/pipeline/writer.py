@@ -1,7 +1,7 @@
 """Changes a store in an order that a crash cannot spoil.
 
-A batch is journalled as pending; its documents are written, then the rows derived from them; then it is marked
-done. Whoever next takes the lease and finds a journal derives those rows afresh from the documents.
+A batch is journalled as pending; its documents are written, then the rows derived from them; then it is
+marked done. Whoever next takes the lease and finds a journal derives those rows afresh from the documents.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
