@@ -1,0 +1,107 @@
+"""Builds the lexicon's entries from a corpus."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from rr_indexer.lexicon import measures
+from rr_indexer.lexicon.arrays import Floats, Ints
+from rr_indexer.lexicon.blend import blend
+from rr_indexer.lexicon.corpus import Corpus
+from rr_indexer.lexicon.counting import Pairs, count_pairs
+from rr_indexer.lexicon.lists import Lists, best_lists
+from rr_indexer.lexicon.terms import Terms, choose_terms
+from rr_indexer.lexicon.usage import Usage, read_usage
+from rr_mappings.associations import Associate, Entry, Term, spellings
+from rr_mappings.entities import Entity
+from rr_mappings.keys import name_key
+from rr_mappings.settings.lexicon import LexiconSettings
+
+_MEASURES = {
+    "dice": measures.dice,
+    "mutual-information": measures.mutual_information,
+    "log-likelihood": measures.log_likelihood,
+    "smoothed-pmi": measures.smoothed_pmi,
+    "low-rank": measures.low_rank,
+}
+_NAMES_OF_AN_ENTITY = 4
+_NAME_SHARE = 0.05
+
+Describe = Callable[[Sequence[str]], Mapping[str, Entity]]
+"""Gives the entities that have these ids."""
+
+
+def build_lexicon(corpus: Corpus, settings: LexiconSettings, describe: Describe) -> list[Entry]:
+    terms = choose_terms(corpus, settings)
+    pairs = count_pairs(corpus, terms, settings.unit, settings.count_by, settings.min_count)
+    usage = read_usage(corpus, terms) if settings.measure == "blend" else None
+    lists = rank(pairs, terms, usage, settings)
+    if settings.second_unit:
+        second = count_pairs(corpus, terms, settings.second_unit, settings.count_by, settings.min_count)
+        lists = lists.agreeing_with(rank(second, terms, usage, settings))
+    return _entries(lists, _headings(corpus, terms, describe(terms.entities)), pairs.frequency)
+
+
+def rank(pairs: Pairs, terms: Terms, usage: Usage | None, settings: LexiconSettings) -> Lists:
+    """Each term's best associates by one unit. Only the blend needs `usage`."""
+    weighted = settings.measure == "mutual-information"
+    nouns = settings.nouns_per_term or (40 if weighted else 21)
+    kinds = np.repeat([0, 1, 2], [len(terms.nouns), len(terms.compounds), len(terms.entities)])
+    lengths = np.tile([nouns, settings.others_per_term, settings.others_per_term], (len(terms), 1))
+    scores: Floats = np.zeros(0)
+    if pairs.together.nnz:
+        scores = blend(pairs, usage) if usage else _MEASURES[settings.measure](pairs)
+    if weighted:
+        scores[scores < settings.mutual_information_threshold] = 0
+    lists = best_lists(pairs.together, scores, measures.overlap(pairs), kinds, lengths)
+    return lists.cross_referenced() if settings.cross_reference else lists
+
+
+def _headings(
+    corpus: Corpus, terms: Terms, entities: Mapping[str, Entity]
+) -> list[tuple[Term, list[str]] | None]:
+    """Each term with the writings by which it is found; None for an entity that has since gone."""
+    irregular: dict[str, list[str]] = {}
+    for word in corpus.words:
+        lemma, _, plural = word.partition("\t")
+        if plural not in ("", f"{lemma}s") and lemma not in spellings(plural):
+            irregular.setdefault(lemma, []).append(plural)
+    headings: list[tuple[Term, list[str]] | None] = [
+        (Term(noun), [noun, *irregular.get(noun, ())]) for noun in terms.nouns
+    ]
+    for compound in terms.compounds:
+        modifiers, head = compound.text.rpartition(" ")[0], compound.lemmas[-1]
+        writings = [f"{modifiers} {form}" for form in irregular.get(head, ())]
+        headings.append(
+            (Term(compound.text, "compound"), [compound.text, " ".join(compound.lemmas), *writings])
+        )
+    for id in terms.entities:
+        entity = entities.get(id)
+        headings.append(
+            (Term(entity.name, "entity", id), _names(entity)) if entity and not entity.redirect else None
+        )
+    return headings
+
+
+def _names(entity: Entity) -> list[str]:
+    common = [variant.text for variant in entity.variants if variant.count >= _NAME_SHARE * entity.mentions]
+    return [entity.name, *common[:_NAMES_OF_AN_ENTITY]]
+
+
+def _entries(lists: Lists, headings: Sequence[tuple[Term, list[str]] | None], frequency: Ints) -> list[Entry]:
+    scores = [float(f"{score:.4g}") for score in lists.score.tolist()]
+    overlaps = lists.overlap.astype(float).round(4).tolist()
+    cells = list(zip(lists.associate.tolist(), scores, lists.count.tolist(), overlaps, strict=True))
+    bounds = np.searchsorted(lists.term, np.arange(len(headings) + 1)).tolist()
+    entries = []
+    for heading, count, (start, end) in zip(headings, frequency.tolist(), pairwise(bounds), strict=True):
+        associates = tuple(
+            Associate(other[0], *figures)
+            for number, *figures in cells[start:end]
+            if (other := headings[number])
+        )
+        if heading and associates:
+            keys = tuple(dict.fromkeys(key for writing in heading[1] if (key := name_key(writing))))
+            entries.append(Entry(heading[0], count, keys, associates))
+    return entries

@@ -1,0 +1,130 @@
+"""Counts the pairs of terms that share a unit."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from rr_indexer.lexicon.arrays import Flags, Ints, distinct, opens_run, rows_of, tally
+from rr_indexer.lexicon.batch import Batch
+from rr_indexer.lexicon.clauses import parse, word_features
+from rr_indexer.lexicon.corpus import Corpus
+from rr_indexer.lexicon.terms import Terms
+from rr_indexer.lexicon.units import PARAGRAPH, SENTENCE
+from rr_mappings.settings.lexicon import CountBy, Unit
+
+REACH = 100
+"""A term is paired with at most this many that follow it, so that a huge unit costs linear time."""
+MAX_CELLS = 30_000_000
+"""Past this many different pairs, the rarest so far are forgotten."""
+
+_WAITING_CELLS = 12_000_000
+_LONGEST_SPAN = 6
+
+
+class Tally:
+    """A sparse table of counts, at most 65,536 on a side, in bounded memory."""
+
+    def __init__(self, rows: int, columns: int) -> None:
+        self._table = csr_array((rows, columns), dtype=np.int32)
+        self._waiting: list[Ints] = []
+
+    def add(self, cells: Ints) -> None:
+        """Add one to each cell, given as row << 16 | column. Higher bits are ignored."""
+        self._waiting.append(cells.astype(np.uint32))
+        if sum(map(len, self._waiting)) > _WAITING_CELLS:
+            self._merge()
+
+    def table(self) -> csr_array:
+        if self._waiting:
+            self._merge()
+        return self._table
+
+    def _merge(self) -> None:
+        cells, counts = tally(np.concatenate(self._waiting))
+        self._waiting = []
+        starts = np.searchsorted(cells >> 16, np.arange(self._table.shape[0] + 1, dtype=np.uint32))
+        parts = (counts.astype(np.int32), (cells & 0xFFFF).astype(np.int32), starts.astype(np.int32))
+        self._table += csr_array(parts, shape=self._table.shape)
+        rare = 1
+        while self._table.nnz > MAX_CELLS:
+            self._table.data[self._table.data <= rare] = 0
+            self._table.eliminate_zeros()
+            rare += 1
+
+
+@dataclass(frozen=True, slots=True)
+class Pairs:
+    together: csr_array
+    """Symmetric, with nothing on the diagonal, and without the pairs that are too rare."""
+    frequency: Ints
+    """The units, or the articles, days or sources, that have each term."""
+
+
+def count_pairs(corpus: Corpus, terms: Terms, unit: Unit, count_by: CountBy, least: int) -> Pairs:
+    groups = {"article": np.arange(corpus.articles), "day": corpus.days, "source": corpus.sources}.get(
+        count_by
+    )
+    features = None if unit in ("paragraph", "sentence") else word_features(corpus.lemmas)
+    counts = Tally(len(terms), len(terms))
+    carried: Ints = np.zeros(0, np.int64)
+    for batch in corpus.batches(groups):
+        found = terms.find(batch)
+        numbers, wanted = _units(batch, unit, features)
+        kept = np.flatnonzero(wanted[found.start])
+        kept = kept[np.argsort(numbers[found.start[kept]], kind="stable")]
+        start, end, term = found.start[kept], found.end[kept], found.term[kept]
+        group = (numbers[start] if groups is None else groups[batch.article[start]]) << 32
+        keys = [carried, group | term << 16 | term]  # the diagonal counts the terms themselves
+        for left, right in _neighbours(numbers[start], _span(unit)):
+            apart = (start[right] >= end[left]) | (start[left] >= end[right])
+            one, other = term[left], term[right]
+            keys.append(
+                (group[left] | np.minimum(one, other) << 16 | np.maximum(one, other))[apart & (one != other)]
+            )
+        once = distinct(np.concatenate(keys))
+        counts.add(np.delete(once, np.searchsorted(once, carried)))
+        if groups is not None and len(once):  # the last group may go on in the next batch
+            carried = once[np.searchsorted(once, once[-1] >> 32 << 32) :]
+    return _symmetric(counts.table(), least)
+
+
+def _span(unit: Unit) -> int:
+    """How many successive clauses a unit joins."""
+    return int(unit[-1]) if unit.startswith("subjects") else 2 if unit.startswith("two-clauses") else 1
+
+
+def _units(batch: Batch, unit: Unit, features: Ints | None) -> tuple[Ints, Flags]:
+    """Each token's paragraph, sentence or clause, and whether the unit takes that token in."""
+    numbers = batch.numbered(PARAGRAPH if unit.startswith("paragraph") else SENTENCE)
+    wanted = np.ones(len(numbers), bool)
+    if features is not None:
+        found = parse(features[batch.lemma], batch.tag, batch.marked(SENTENCE))
+        if not unit.startswith(("paragraph", "sentence")):
+            numbers = found.clause
+        if unit.startswith("subjects"):
+            wanted = found.subject
+        elif unit.endswith("-no-pp"):
+            wanted = ~found.prepositional
+    # A gap between articles keeps a run of clauses from crossing it.
+    return numbers + _LONGEST_SPAN * np.cumsum(opens_run(batch.article)), wanted
+
+
+def _neighbours(numbers: Ints, span: int) -> Iterator[tuple[Ints, Ints]]:
+    """The places of all pairs in a sorted array whose numbers differ by less than `span`."""
+    ends = np.searchsorted(numbers, numbers + span)
+    left = np.arange(len(numbers))
+    for step in range(1, REACH + 1):
+        left = left[left + step < ends[left]]
+        if not len(left):
+            return
+        yield left, left + step
+
+
+def _symmetric(upper: csr_array, least: int) -> Pairs:
+    frequency = upper.diagonal()
+
+    upper.data[(upper.data < least) | (upper.indices == rows_of(upper))] = 0
+    upper.eliminate_zeros()
+    return Pairs(csr_array(upper + upper.T), frequency)

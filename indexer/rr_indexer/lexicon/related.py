@@ -1,0 +1,34 @@
+"""Answers "what goes with this word?" for a person: follows corrections, and suggests spellings."""
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from rr_mappings.associations import Entry, look_up, vocabulary, with_current_entities
+from rr_mappings.keys import name_key
+from rr_mappings.lookup import entities_named
+from rr_mappings.store import Store
+
+_LEAST_SIMILARITY = 0.6
+
+
+def readings(store: Store, typed: str) -> list[Entry]:
+    """The entries that a word, a phrase, any name of an entity or its id may mean. The likeliest is first."""
+    named = sorted(entities_named(store, [name_key(typed)], profiles=False), key=lambda each: -each.documents)
+    ids = [typed, *(entity.id for entity in named)]
+    lexicon = look_up(store, [typed], ids)
+    by_id = (entry for id in ids if (entry := lexicon.of_entity(id)))
+    return with_current_entities(store, [*lexicon.readings(typed), *by_id])
+
+
+def near_spellings(store: Store, typed: str, limit: int = 5) -> list[str]:
+    entries = sorted(vocabulary(store).entries, key=lambda entry: -entry.count)  # the commoner wins a tie
+    spelt = [(key, entry) for entry in entries for key in entry.keys]
+    matches = process.extract(
+        name_key(typed),
+        [key for key, _ in spelt],
+        scorer=OSA.normalized_similarity,
+        limit=3 * limit,
+        score_cutoff=_LEAST_SIMILARITY,
+    )
+    near = with_current_entities(store, [spelt[place][1] for _, _, place in matches])
+    return list(dict.fromkeys(entry.term.text for entry in near))[:limit]

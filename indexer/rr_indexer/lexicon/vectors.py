@@ -1,0 +1,55 @@
+"""Terms as vectors of their contexts, and the cosines of chosen pairs."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from rr_indexer.lexicon.arrays import Floats, rows_of
+
+_SMOOTHING = 0.75  # of the contexts' distribution, as Levy, Goldberg and Dagan (2015) advise
+_RANK = 200
+_BLOCK = 512
+_DENSE_SHARE = 0.04  # a column fuller than this is multiplied faster as a dense one
+
+
+def positive_pmi(counts: csr_array) -> csr_array:
+    table = counts.astype(np.float32)
+    contexts = table.sum(axis=0) ** _SMOOTHING
+    chance = table.sum(axis=1)[rows_of(table)] * (contexts / max(contexts.sum(), 1))[table.indices]
+    table.data = np.maximum(np.log(table.data / chance), 0)
+    table.eliminate_zeros()
+    return table
+
+
+def cosines(vectors: csr_array, wanted: csr_array) -> Floats:
+    """The cosine of two rows of `vectors` for each cell of `wanted`."""
+    lengths = np.sqrt(vectors.power(2).sum(axis=1))
+    vectors = csr_array(
+        (vectors.data / lengths[rows_of(vectors)], vectors.indices, vectors.indptr), vectors.shape
+    )
+    full = np.bincount(vectors.indices, minlength=vectors.shape[1]) > _DENSE_SHARE * vectors.shape[0]
+    dense, sparse = vectors[:, full].toarray(), vectors[:, ~full]
+    transposed = sparse.T.tocsr()
+    return _gathered(lambda rows: dense[rows] @ dense.T + (sparse[rows] @ transposed).toarray(), wanted)
+
+
+def low_rank_cosines(vectors: csr_array, wanted: csr_array) -> Floats:
+    """As `cosines`, after a randomised SVD (Halko, Martinsson and Tropp, 2011)."""
+    probes = np.random.default_rng(0).standard_normal((vectors.shape[1], _RANK), dtype=np.float32)
+    basis = np.linalg.qr(vectors @ probes).Q
+    basis = np.linalg.qr(vectors @ (vectors.T @ basis)).Q
+    _, strengths, rotation = np.linalg.svd(vectors.T @ basis, full_matrices=False)
+    reduced = basis @ rotation.T * np.sqrt(strengths)
+    reduced /= np.linalg.norm(reduced, axis=1, keepdims=True) + 1e-9
+    return _gathered(lambda rows: reduced[rows] @ reduced.T, wanted)
+
+
+def _gathered(block_of: Callable[[slice], Floats], wanted: csr_array) -> Floats:
+    found = np.zeros(wanted.nnz, np.float32)
+    rows = rows_of(wanted)
+    for first in range(0, wanted.shape[0], _BLOCK):
+        last = min(first + _BLOCK, wanted.shape[0])
+        cells = slice(wanted.indptr[first], wanted.indptr[last])
+        found[cells] = block_of(slice(first, last))[rows[cells] - first, wanted.indices[cells]]
+    return found
