@@ -97,8 +97,8 @@ def _entries(lists: Lists, headings: Sequence[tuple[Term, list[str]] | None], fr
     entries = []
     for heading, count, (start, end) in zip(headings, frequency.tolist(), pairwise(bounds), strict=True):
         associates = tuple(
-            Associate(other[0], *figures)
-            for number, *figures in cells[start:end]
+            Associate(other[0], score, together, overlap)
+            for number, score, together, overlap in cells[start:end]
             if (other := headings[number])
         )
         if heading and associates:

@@ -50,7 +50,7 @@ def _number_clauses(moves: Ints, opens_sentence: Flags) -> Ints:
     opened = np.cumsum(moves == OPENS)
     last_move = np.maximum.accumulate(np.where(moves != CONTINUES, np.arange(len(moves)), 0))
     first_of_sentence = np.maximum.accumulate(np.where(opens_sentence, opened, 0))
-    return np.maximum(opened - (moves[last_move] == RESUMES), first_of_sentence)
+    return np.asarray(np.maximum(opened - (moves[last_move] == RESUMES), first_of_sentence))
 
 
 def _scores(words: Ints, tags: Ints, opens_sentence: Flags) -> NDArray[np.float32]:

@@ -27,7 +27,7 @@ class Tally:
     """A sparse table of counts, at most 65,536 on a side, in bounded memory."""
 
     def __init__(self, rows: int, columns: int) -> None:
-        self._table = csr_array((rows, columns), dtype=np.int32)
+        self._table: csr_array = csr_array((rows, columns)).astype(np.int32)
         self._waiting: list[Ints] = []
 
     def add(self, cells: Ints) -> None:

@@ -14,7 +14,7 @@ _DENSE_SHARE = 0.04  # a column fuller than this is multiplied faster as a dense
 
 
 def positive_pmi(counts: csr_array) -> csr_array:
-    table = counts.astype(np.float32)
+    table: csr_array = counts.astype(np.float32)
     contexts = table.sum(axis=0) ** _SMOOTHING
     chance = table.sum(axis=1)[rows_of(table)] * (contexts / max(contexts.sum(), 1))[table.indices]
     table.data = np.maximum(np.log(table.data / chance), 0)

@@ -6,12 +6,22 @@ import sys
 import typer
 
 from rr_mappings.errors import RrError, UsageError
+from rr_plugins.cli.evaluate_lexicon import evaluate_lexicon
+from rr_plugins.cli.export_lexicon import export_lexicon
 from rr_plugins.cli.options import ConfigOption, NameOption, StoreOption
 from rr_plugins.cli.output import err, printable
+from rr_plugins.cli.pairs import pairs
+from rr_plugins.cli.related import related
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 evaluate = typer.Typer(no_args_is_help=True, help="Score a stage against your own labels.")
 app.add_typer(evaluate, name="evaluate")
+export = typer.Typer(no_args_is_help=True, help="Write what the store holds to standard output.")
+app.add_typer(export, name="export")
+app.command()(related)
+app.add_typer(pairs, name="pairs")
+export.command("lexicon")(export_lexicon)
+evaluate.command("lexicon")(evaluate_lexicon)
 
 
 @app.callback()
