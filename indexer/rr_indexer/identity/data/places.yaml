@@ -1,0 +1,301 @@
+# Other ways of writing well-known places. A line is "name, other names; adjectives and abbreviations that
+# stand for it". A name on two lines is settled by the words around it, and by default means the first.
+city:
+  United States:
+    - Washington DC, Washington, District of Columbia, DC
+    - New York City, New York, NYC
+    - Los Angeles; LA
+  "":
+    - Beijing, Peking
+    - Mumbai, Bombay
+    - Kolkata, Calcutta
+    - Chennai, Madras
+    - Bengaluru, Bangalore
+    - Kyiv, Kiev
+    - Yangon, Rangoon
+    - Ho Chi Minh City, Saigon
+    - Munich, München, Muenchen
+    - Cologne, Köln, Koeln
+    - Nuremberg, Nürnberg
+    - Hanover, Hannover
+    - Frankfurt, Frankfurt am Main
+    - Rio de Janeiro, Rio
+    - Mecca, Makkah
+    - Tehran, Teheran
+    - The Hague, Den Haag
+    - Gaza, Gaza Strip
+country:
+  "":
+    - United States, United States of America, US, USA, America; American, Americans
+    - United Kingdom, UK, Britain, Great Britain; British, Briton, Britons
+    - Soviet Union, USSR, Union of Soviet Socialist Republics; Soviet, Soviets
+    - West Germany; West German
+    - East Germany, German Democratic Republic, GDR; East German
+    - Yugoslavia; Yugoslav
+    - Czechoslovakia; Czechoslovak
+    - England; English
+    - Scotland; Scottish
+    - Wales; Welsh
+    - Northern Ireland
+    - Afghanistan; Afghan
+    - Albania; Albanian
+    - Algeria; Algerian
+    - Angola; Angolan
+    - Argentina; Argentine, Argentinian
+    - Armenia; Armenian
+    - Australia; Australian
+    - Austria; Austrian
+    - Azerbaijan; Azerbaijani, Azeri
+    - Bahamas; Bahamian
+    - Bahrain; Bahraini
+    - Bangladesh; Bangladeshi
+    - Barbados
+    - Belarus, Byelorussia; Belarusian
+    - Belgium; Belgian
+    - Belize
+    - Benin
+    - Bhutan; Bhutanese
+    - Bolivia; Bolivian
+    - Bosnia and Herzegovina, Bosnia, Bosnia-Herzegovina; Bosnian
+    - Botswana
+    - Brazil; Brazilian
+    - Brunei
+    - Bulgaria; Bulgarian
+    - Burkina Faso
+    - Burundi; Burundian
+    - Cambodia, Kampuchea; Cambodian
+    - Cameroon; Cameroonian
+    - Canada; Canadian
+    - Cape Verde, Cabo Verde
+    - Central African Republic
+    - Chad; Chadian
+    - Chile; Chilean
+    - China, People's Republic of China, PRC; Chinese
+    - Colombia; Colombian
+    - Costa Rica; Costa Rican
+    - Croatia; Croatian
+    - Cuba; Cuban
+    - Cyprus; Cypriot
+    - Czech Republic, Czechia; Czech
+    - Democratic Republic of the Congo, Democratic Republic of Congo, DR Congo, DRC, Congo; Congolese
+    - Republic of the Congo, Republic of Congo, Congo-Brazzaville
+    - Denmark; Danish
+    - Djibouti
+    - Dominican Republic
+    - East Timor, Timor-Leste
+    - Ecuador; Ecuadorian, Ecuadorean
+    - Egypt; Egyptian
+    - El Salvador; Salvadoran
+    - Equatorial Guinea
+    - Eritrea; Eritrean
+    - Estonia; Estonian
+    - Eswatini, Swaziland
+    - Ethiopia; Ethiopian
+    - Fiji; Fijian
+    - Finland; Finnish
+    - France; French
+    - Gabon
+    - Gambia; Gambian
+    - Republic of Georgia, Georgia; Georgian
+    - Germany, Federal Republic of Germany; German
+    - Ghana; Ghanaian
+    - Greece; Greek
+    - Guatemala; Guatemalan
+    - Guinea; Guinean
+    - Guinea-Bissau
+    - Guyana
+    - Haiti; Haitian
+    - Honduras; Honduran
+    - Hong Kong
+    - Hungary; Hungarian
+    - Iceland; Icelandic
+    - India; Indian
+    - Indonesia; Indonesian
+    - Iran, Islamic Republic of Iran; Iranian
+    - Iraq; Iraqi
+    - Ireland, Republic of Ireland, Irish Republic; Irish
+    - Israel; Israeli
+    - Italy; Italian
+    - Ivory Coast, Côte d'Ivoire; Ivorian
+    - Jamaica; Jamaican
+    - Japan; Japanese
+    - Jordan; Jordanian
+    - Kazakhstan; Kazakh
+    - Kenya; Kenyan
+    - Kosovo; Kosovar
+    - Kuwait; Kuwaiti
+    - Kyrgyzstan; Kyrgyz
+    - Laos; Laotian
+    - Latvia; Latvian
+    - Lebanon; Lebanese
+    - Lesotho
+    - Liberia; Liberian
+    - Libya; Libyan
+    - Liechtenstein
+    - Lithuania; Lithuanian
+    - Luxembourg
+    - Madagascar; Malagasy
+    - Malawi; Malawian
+    - Malaysia; Malaysian
+    - Maldives
+    - Mali; Malian
+    - Malta; Maltese
+    - Mauritania; Mauritanian
+    - Mauritius
+    - Mexico; Mexican
+    - Moldova; Moldovan
+    - Monaco
+    - Mongolia; Mongolian
+    - Montenegro; Montenegrin
+    - Morocco; Moroccan
+    - Mozambique; Mozambican
+    - Myanmar, Burma; Burmese
+    - Namibia; Namibian
+    - Nepal; Nepalese, Nepali
+    - Netherlands, Holland; Dutch
+    - New Zealand; NZ
+    - Nicaragua; Nicaraguan
+    - Niger; Nigerien
+    - Nigeria; Nigerian
+    - North Korea, Democratic People's Republic of Korea, DPRK, N. Korea; North Korean
+    - North Macedonia, Macedonia; Macedonian
+    - Norway; Norwegian
+    - Oman; Omani
+    - Pakistan; Pakistani
+    - Palestine; Palestinian
+    - Panama; Panamanian
+    - Papua New Guinea; PNG
+    - Paraguay; Paraguayan
+    - Peru; Peruvian
+    - Philippines; Philippine, Filipino
+    - Poland; Polish
+    - Portugal; Portuguese
+    - Puerto Rico; Puerto Rican
+    - Qatar; Qatari
+    - Romania, Rumania; Romanian
+    - Russia, Russian Federation; Russian
+    - Rwanda; Rwandan
+    - Saudi Arabia; Saudi
+    - Senegal; Senegalese
+    - Serbia; Serbian
+    - Sierra Leone
+    - Singapore; Singaporean
+    - Slovakia, Slovak Republic; Slovak
+    - Slovenia; Slovenian
+    - Somalia; Somali
+    - South Africa, S. Africa; South African
+    - South Korea, Republic of Korea, S. Korea; South Korean
+    - South Sudan; South Sudanese
+    - Spain; Spanish
+    - Sri Lanka; Sri Lankan
+    - Sudan; Sudanese
+    - Suriname, Surinam
+    - Sweden; Swedish
+    - Switzerland; Swiss
+    - Syria; Syrian
+    - Taiwan; Taiwanese
+    - Tajikistan; Tajik
+    - Tanzania; Tanzanian
+    - Thailand; Thai
+    - Togo; Togolese
+    - Trinidad and Tobago
+    - Tunisia; Tunisian
+    - Turkey, Türkiye; Turkish
+    - Turkmenistan; Turkmen
+    - Uganda; Ugandan
+    - Ukraine; Ukrainian
+    - United Arab Emirates, UAE; Emirati
+    - Uruguay; Uruguayan
+    - Uzbekistan; Uzbek
+    - Vatican, Vatican City
+    - Venezuela; Venezuelan
+    - Vietnam; Vietnamese
+    - Yemen; Yemeni
+    - Zambia; Zambian
+    - Zimbabwe; Zimbabwean
+area:
+  "":
+    - Africa; African
+    - Asia; Asian
+    - Europe; European
+    - Latin America; Latin American
+    - North America; North American
+    - South America; South American
+    - Central America; Central American
+    - Middle East, Mideast; Middle Eastern
+    - Atlantic Ocean, Atlantic
+    - Pacific Ocean, Pacific
+    - Mediterranean Sea, Mediterranean
+state:
+  United States:
+    - Alabama; Ala., AL
+    - Alaska; AK, Alaskan
+    - Arizona; Ariz., AZ
+    - Arkansas; Ark., AR
+    - California; Calif., Cal., CA, Californian
+    - Colorado; Colo., CO
+    - Connecticut; Conn., CT
+    - Delaware; Del., DE
+    - Florida; Fla., FL
+    - Georgia State, Georgia; Ga.
+    - Hawaii; HI, Hawaiian
+    - Idaho; ID
+    - Illinois; Ill., IL
+    - Indiana; Ind., IN
+    - Iowa; IA
+    - Kansas; Kan., Kans., KS
+    - Kentucky; Ky.
+    - Louisiana; La.
+    - Maine; ME
+    - Maryland; Md.
+    - Massachusetts; Mass., MA
+    - Michigan; Mich., MI
+    - Minnesota; Minn., MN
+    - Mississippi; Miss., MS
+    - Missouri; Mo.
+    - Montana; Mont., MT
+    - Nebraska; Neb., Nebr., NE
+    - Nevada; Nev., NV
+    - New Hampshire; N.H.
+    - New Jersey; N.J.
+    - New Mexico; N.M.
+    - New York State, New York; N.Y.
+    - North Carolina; N.C.
+    - North Dakota; N.D.
+    - Ohio; OH
+    - Oklahoma; Okla., OK
+    - Oregon; Ore., OR
+    - Pennsylvania; Pa., Penn.
+    - Rhode Island; R.I.
+    - South Carolina; S.C.
+    - South Dakota; S.D.
+    - Tennessee; Tenn., TN
+    - Texas; Tex., TX, Texan
+    - Utah; UT
+    - Vermont; Vt.
+    - Virginia; Va.
+    - Washington State, Washington; Wash., WA
+    - West Virginia; W.Va.
+    - Wisconsin; Wis., Wisc., WI
+    - Wyoming; Wyo., WY
+  Canada:
+    - Alberta; Alta., AB
+    - British Columbia; B.C.
+    - Manitoba; Man., MB
+    - New Brunswick; N.B.
+    - Newfoundland and Labrador, Newfoundland; Nfld., N.L.
+    - Northwest Territories; N.W.T.
+    - Nova Scotia; N.S.
+    - Nunavut
+    - Ontario; Ont., ON
+    - Prince Edward Island; P.E.I.
+    - Quebec; Que., QC
+    - Saskatchewan; Sask., SK
+    - Yukon
+  Australia:
+    - New South Wales; NSW
+    - Queensland; Qld
+    - South Australia
+    - Tasmania
+    - Western Australia; WA
+    - Northern Territory

@@ -1,0 +1,71 @@
+# Words that matter in names, folded to lower case without full stops. Each list is one string.
+male titles: mr sir lord king prince duke father fr brother sheikh sheik herr senor monsieur congressman
+  chairman spokesman
+female titles: mrs ms miss madam madame dame lady queen princess duchess sister frau senora congresswoman
+  chairwoman spokeswoman
+titles: dr doctor prof professor president vice senator sen rep representative gov governor lt lieutenant gen
+  general col colonel maj major capt captain sgt sergeant cpl corporal pvt pfc adm admiral cmdr commander
+  judge justice chief secretary minister prime premier chancellor mayor speaker ambassador pope bishop
+  archbishop cardinal rev reverend rabbi imam ayatollah mullah pastor officer detective inspector sheriff
+  attorney deputy former acting elect leader director coach ceo hon emperor sultan
+roles: adviser advisor aide analyst actor actress activist administrator anchor architect artist assistant
+  author banker candidate chair columnist commissioner commentator comptroller consultant contender contractor
+  correspondent counsel counselor critic dealer defender dictator diplomat economist editor engineer envoy
+  executive expert forward founder goalkeeper head historian host investor journalist lawmaker lawyer manager
+  marshal midfielder mogul negotiator nominee official owner partner pitcher player pollster producer
+  prosecutor publisher quarterback reporter researcher scientist singer spokesperson star strategist striker
+  superintendent trader treasurer undersecretary whip writer
+kin: son daughter father mother wife husband brother sister widow grandson granddaughter nephew niece uncle
+  aunt cousin lady
+particles: van von vom der den de del della di da das dos du la le el al bin ben ibn bint ter ten zu st
+generations: jr sr ii iii iv junior senior
+degrees: phd md esq qc kc mp obe
+# The census lists are American. These are common in the rest of the world.
+common names: wang li zhang liu chen yang huang zhao wu zhou xu sun ma zhu hu guo he lin gao luo kim park choi
+  jung kang cho nguyen tran singh kumar sharma patel gupta shah khan ahmed ahmad ali hussain hussein hassan
+  mohammed mohamed muhammad mohammad abdullah abdul ibrahim rahman omar abu silva santos muller mueller
+  schmidt schneider fischer ivanov sato suzuki tanaka takahashi
+legal forms: inc incorporated corp corporation co company cos ltd limited plc llc llp lp ag gmbh kg kgaa se sa
+  spa nv bv ab asa oy oyj pty pte bhd sarl srl kk fc
+# Words that a company's short name leaves out.
+trade words: group holding holdings industries international enterprises motor motors airlines airways air
+  lines systems technologies technology communications financial services bank bancorp banking petroleum oil
+  energy electric electronics pharmaceuticals laboratories stores brands partners capital management
+  securities resources mining computer software entertainment media news channel network magazine online com
+  party university association organization movement club
+# A name that ends in one of these is a part of something, and is not called by the name of the whole.
+units: committee subcommittee commission department ministry office bureau division council caucus court
+  administration campaign foundation institute center school college police service fund tower library
+  conference board branch unit force command
+# "Department of Justice" is "Justice Department"; "University of Washington" is not "Washington University".
+reversible: department ministry committee subcommittee office bureau commission
+# Standing alone, these name a body of their own rather than shortening any longer name that holds them.
+institutions: house senate congress parliament army navy cabinet state government police republicans
+  democrats republican democratic national federal united new north south east west central general american
+joining words: of the and for on in at to de du des la le fur der "&"
+place kinds: city town village state province county district region prefecture
+spellings:
+  organisation: organization
+  centre: center
+  defence: defense
+  labour: labor
+  programme: program
+  dept: department
+  univ: university
+  intl: international
+  natl: national
+  assn: association
+  bros: brothers
+  mfg: manufacturing
+  saint: st
+  sainte: ste
+  mount: mt
+  fort: ft
+  street: st
+  avenue: ave
+  road: rd
+  boulevard: blvd
+  "n": north
+  s: south
+  e: east
+  w: west

@@ -1,0 +1,183 @@
+"""Which mentions in one document mean the same entity."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from rr_indexer.identity import facts, organisations
+from rr_indexer.identity.appearance import as_type, shortens
+from rr_indexer.identity.name import Name
+from rr_indexer.identity.occurrences import Occurrence
+from rr_mappings.documents import NameType
+
+_LOCATIVE = frozenset({"in", "near", "at", "outside", "across"})
+_LONGER_NAMES = 60
+"""A name is compared with at most this many longer ones that share a letter with it."""
+
+
+@dataclass(slots=True, eq=False)
+class Group:
+    """The mentions of one entity. `name` is the fullest of their names."""
+
+    name: Name
+    members: list[Occurrence]
+    first: int
+    """Where the body first has it; past the end if only a headline does."""
+    perhaps: "Group | None" = None
+    """A longer name that comes later. The two are one entity unless the archive knows better."""
+    joined: list["Group"] = field(default_factory=list)
+
+
+def fullness(name: Name) -> tuple[int, int, int]:
+    return len(name.words), bool(name.suffix), len(name.key)
+
+
+def _first(members: list[Occurrence]) -> int:
+    return min((one.mention.start for one in members if not one.in_headline), default=1 << 40)
+
+
+def commonest_type(members: list[Occurrence]) -> NameType:
+    if len(members) == 1:
+        return members[0].name.type
+    return Counter(one.name.type for one in members).most_common(1)[0][0]
+
+
+def _by_writing(occurrences: list[Occurrence]) -> list[Group]:
+    """One group for each writing, of its commonest type. A word that is both a person and not stays two."""
+    same: dict[tuple[str, bool], list[Occurrence]] = defaultdict(list)
+    for one in occurrences:
+        same[one.name.key, len(one.name.words) == 1 and one.name.type == "PERSON"].append(one)
+    groups = []
+    for members in same.values():
+        kind = commonest_type(members)
+        regions = list(dict.fromkeys(one.region for one in members if one.region))
+        for part in _by_region(members, regions[0]) if len(regions) > 1 else [members]:
+            name = next((one.name for one in part if one.name.type == kind), part[0].name)
+            groups.append(Group(name, part, _first(part)))
+    return groups
+
+
+def _by_region(members: list[Occurrence], region: str) -> list[list[Occurrence]]:
+    parts = defaultdict(list)
+    for one in members:
+        region = one.region or region
+        parts[region].append(one)
+    return list(parts.values())
+
+
+def _defined_in_brackets(groups: list[Group], occurrences: list[Occurrence]) -> dict[Group, Group]:
+    """ "Christian Democrats (CDU)" defines an acronym whatever its letters; "Paris (AFP)" does not."""
+    owner = {id(one): group for group in groups for one in group.members}
+    defined = {}
+    for long, short in zip(occurrences, occurrences[1:], strict=False):
+        end, text = long.mention.end, long.text
+        if short.mention.start - end > 3 or text[end : short.mention.start].strip() != "(":
+            continue
+        if not text.startswith(")", short.mention.end) or long.name.type != "ORGANIZATION":
+            continue
+        one, other = sorted((owner[id(short)], owner[id(long)]), key=lambda group: fullness(group.name))
+        letters = as_type(one.name, "ORGANIZATION")
+        spelled = len(letters.words) == 1 and organisations.spells_out(letters, other.name)
+        if one is not other and not one.name.place and (spelled or letters.is_acronym):
+            defined[one] = other
+    return defined
+
+
+def _is_another_generation(short: Group, long: Group) -> bool:
+    """ "Jr." is dropped freely, unless the document needs it to tell a son from his father."""
+    if long.name.type != "PERSON" or not long.name.suffix or short.name.suffix:
+        return False
+    if any(len(other.name.words) == 1 and other.name.suffix for other in long.joined):
+        return True
+    repeated = sum(not one.in_headline for one in long.members) > 1 and len(short.name.words) > 1
+    return repeated or short.first < long.first or any(one.before in facts.KIN for one in long.members)
+
+
+def _can_cross_types(short: Group, long: Group) -> bool:
+    """Whether a short name was probably given the wrong type, and belongs to a longer name of another."""
+    name = short.name
+    if name.key == long.name.key:
+        return not name.place or len(short.members) + len(long.members) > 2
+    if name.place or long.name.type == "LOCATION":
+        return False
+    if name.type == "LOCATION" and any(one.before in _LOCATIVE for one in short.members):
+        return name.is_acronym
+    if long.name.type == "PERSON":
+        return name.words[-1] == long.name.words[-1]
+    return name.key in long.name.initials or (name.type == "PERSON" and name.words == long.name.words[:1])
+
+
+def _antecedents(short: Group, longer: list[Group]) -> list[Group]:
+    kind = short.name.type
+    found = [long for long in longer if long.name.type == kind and shortens(short.name, long.name)]
+    if kind == "LOCATION":
+        return [long for long in found if long.name.key != short.name.key] or _other_types(short, longer)
+    found = [long for long in found if not _is_another_generation(short, long)]
+    if kind == "PERSON" and len(short.name.words) == 1:
+        return [long for long in found if long.name.words[-1] == short.name.words[0]] or found
+    return found or _other_types(short, longer)
+
+
+def _other_types(short: Group, longer: list[Group]) -> list[Group]:
+    kind = short.name.type
+    return [
+        long
+        for long in longer
+        if long.name.type != kind and _can_cross_types(short, long) and shortens(short.name, long.name)
+    ]
+
+
+def _share_out(short: Group, options: list[Group]) -> None:
+    """Give each "Clinton" to one of the Clintons: whoever has been called so keeps the short form."""
+    options = sorted(options, key=lambda group: group.first)
+    unrelated = [group for group in options if group.members[0].before not in facts.KIN] or options
+    earlier = [group for group in unrelated if group.first < short.first]
+    owner = earlier[-1] if earlier and short.first < 1 << 40 else unrelated[0]
+    for one in short.members:
+        gender = one.gender or one.name.gender
+        fitting = [group for group in options if gender and group.name.gender == gender]
+        (fitting[0] if fitting and owner.name.gender != gender else owner).members.append(one)
+    owner.joined.append(short)
+    if len(short.name.words) > 1:
+        owner.first = min(owner.first, short.first)
+
+
+def _stands_alone(short: Group, options: list[Group]) -> bool:
+    """ "President Trump ... Ivanka Trump": a word used before any longer name may have its own owner."""
+    name = short.name
+    if len(name.words) > 1 or name.is_acronym or name.suffix or options[0].name.key == name.key:
+        return False
+    if short.first < min(group.first for group in options):
+        return True
+    genders = {one.gender for one in short.members} - {""}
+    opposed = bool(genders) and all(
+        group.name.gender and group.name.gender not in genders for group in options
+    )
+    return opposed or all(group.members[0].before in facts.KIN for group in options)
+
+
+def group_mentions(occurrences: list[Occurrence]) -> list[Group]:
+    """Join each name to a fuller one that it shortens, fullest first."""
+    groups = _by_writing(occurrences)
+    defined = _defined_in_brackets(groups, occurrences)
+    groups.sort(key=lambda group: (fullness(group.name), len(group.members)), reverse=True)
+    kept: list[Group] = []
+    by_letter: dict[str, list[Group]] = defaultdict(list)
+    home: dict[Group, Group] = {}
+    for group in groups:
+        if defined.get(group) in home:
+            options = [home[defined[group]]]
+        else:
+            longer = by_letter[group.name.words[0][0]][-_LONGER_NAMES:]
+            if group.name.type == "PERSON" and len(group.name.words) > 1:
+                longer = list(dict.fromkeys(longer + by_letter[group.name.words[-1][0]][-_LONGER_NAMES:]))
+            options = _antecedents(group, longer) or _other_types(group, longer)
+            if options and _stands_alone(group, options):
+                group.perhaps, options = min(options, key=lambda option: option.first), []
+        home[group] = options[0] if options else group
+        if options:
+            _share_out(group, options)
+            continue
+        kept.append(group)
+        for letter in {word[0] for word in group.name.words} | {group.name.key[0]}:
+            by_letter[letter].append(group)
+    return kept

@@ -1,0 +1,117 @@
+"""What is known of an entity, as counts of documents. It is bounded, however often the entity is seen."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
+
+from rr_indexer.identity import facts
+from rr_indexer.identity.appearance import blocks, unpacked
+from rr_indexer.identity.chains import Evidence
+from rr_indexer.identity.name import Name
+
+Counts = dict[str, int]
+
+_LIMITS = {"heads": 24, "forms": 24, "terms": 120, "genders": 2, "regions": 4, "years": 40}
+_LEADING_HEADS = 4
+
+
+def commonest(counts: Mapping[str, int], limit: int) -> Counts:
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:limit])
+
+
+def _count(counts: Counts, values: Iterable[str], step: int) -> None:
+    for value in values:
+        if (total := counts.get(value, 0) + step) > 0:
+            counts[value] = total
+        else:
+            counts.pop(value, None)
+
+
+class Profile:
+    __slots__ = ("_leading", "documents", "forms", "genders", "heads", "regions", "terms", "years")
+
+    def __init__(self) -> None:
+        self.documents = 0
+        self.heads: Counts = {}
+        self.forms: Counts = {}
+        self.terms: Counts = {}
+        self.genders: Counts = {}
+        self.regions: Counts = {}
+        self.years: Counts = {}
+        self._leading: list[tuple[str, Name]] | None = None
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any], documents: int) -> Self:
+        profile = cls()
+        profile.documents = documents
+        for name in _LIMITS:
+            setattr(profile, name, dict(stored.get(name, ())))
+        for count, terms in stored.get("words", {}).items():
+            profile.terms.update(dict.fromkeys(terms.split(), int(count)))
+        return profile
+
+    def to_json(self) -> dict[str, Any]:
+        """Terms are grouped by count, which halves their size."""
+        self._prune_terms(_LIMITS["terms"])
+        by_count: dict[int, list[str]] = {}
+        for term, count in self.terms.items():
+            by_count.setdefault(count, []).append(term)
+        stored: dict[str, Any] = {"words": {str(n): " ".join(terms) for n, terms in by_count.items()}}
+        for name, limit in _LIMITS.items():
+            if name != "terms" and (counts := getattr(self, name)):
+                stored[name] = commonest(counts, limit) if len(counts) > 1 else counts
+        return stored
+
+    def add(self, evidence: Evidence, step: int = 1) -> None:
+        """Count one document's evidence; a step of -1 takes it back."""
+        self.documents += step
+        seen = self.heads.get(evidence.head, 0)
+        if seen + step <= 0 or not seen or len(self.heads) > 1:
+            self._leading = None
+        _count(self.heads, (evidence.head,), step)
+        _count(self.forms, evidence.forms, step)
+        _count(self.terms, evidence.terms, step)
+        for counts, value in (
+            (self.genders, evidence.gender),
+            (self.regions, evidence.region),
+            (self.years, evidence.year),
+        ):
+            if value:
+                _count(counts, (value,), step)
+        if len(self.terms) > 3 * _LIMITS["terms"]:
+            self._prune_terms(_LIMITS["terms"])
+
+    def absorb(self, other: "Profile") -> None:
+        self.documents += other.documents
+        self._leading = None
+        for name in _LIMITS:
+            counts = getattr(self, name)
+            for value, count in getattr(other, name).items():
+                counts[value] = counts.get(value, 0) + count
+
+    def _prune_terms(self, limit: int) -> None:
+        """Of terms seen equally often the later are kept, so that a profile follows the news."""
+        if len(self.terms) > limit:
+            self.terms = dict(sorted(self.terms.items(), key=lambda item: item[1])[-limit:])
+
+    @property
+    def leading(self) -> list[tuple[str, Name]]:
+        """The commonest heads, packed and parsed."""
+        if self._leading is None:
+            heads = sorted(self.heads, key=self.heads.__getitem__, reverse=True)[:_LEADING_HEADS]
+            self._leading = [(head, unpacked(head)) for head in heads]
+        return self._leading
+
+    def blocking_keys(self) -> list[str]:
+        keys = [key for head in self.heads for key in blocks(unpacked(head))]
+        return list(dict.fromkeys(keys + [f"={form}" for form in self.forms]))
+
+    def likeness(self, terms: Iterable[str]) -> float:
+        """From 0 to 1: how much of the terms' weight this entity's documents usually have."""
+        weights, counts = facts.frequencies().words, self.terms
+        total = shared = 0.0
+        for term in terms:
+            weight = weights.get(term, facts.RARE_WORD)
+            total += weight
+            if term in counts:
+                shared += weight * counts[term] ** 0.5
+        return float(shared / (self.documents**0.5 * total)) if shared else 0.0

@@ -1,0 +1,115 @@
+"""The context model's log odds that a chain belongs to an entity rather than to a new one."""
+
+import math
+
+from rr_indexer.identity import facts
+from rr_indexer.identity.appearance import as_type, odds, unpacked
+from rr_indexer.identity.chains import Evidence
+from rr_indexer.identity.name import Name
+from rr_indexer.identity.profile import Profile
+
+IMPOSSIBLE = -math.inf
+MOST_FOR = 5.0
+MOST_AGAINST = -3.0
+"""Context is bounded both ways, so that no change of topic can split an unusual name."""
+
+_CHANCE_LIKENESS = 0.03
+_SLOPE = 2.0
+_ENOUGH_TERMS = 12
+_AS_OTHER_NAME = -1.5
+_WRONG_TYPE = -2.5
+_WRONG_GENDER = -4.0
+_SAME_REGION = 4.0
+_STRANGE_REGION = -3.0
+_OTHER_YEARS = 0.3
+
+
+def _contradicts(name: Name, evidence: Evidence, profile: Profile) -> bool:
+    """Whether the entity's own full name rules this one out, though they share a shorter form.
+
+    This keeps George W. Bush from George H. W. Bush when both are also "George Bush".
+    """
+    if evidence.head in profile.heads:
+        return False
+    for _, head in profile.leading:
+        own = as_type(name, head.type)
+        if len(head.words) > 1 and len(own.words) > 1 and odds(name, head) is None:
+            if head.type == "PERSON":
+                return own.key not in profile.forms
+            break
+    full = [head for _, head in profile.leading if len(head.words) > 1]
+    if len(name.words) == 1 or not full or name.key in profile.forms:
+        return False
+    return not any(odds(name, head) is not None or _overlap(name, head) for head in full)
+
+
+def _overlap(name: Name, other: Name) -> bool:
+    words, others = set(name.words), set(other.words)
+    return name.type != "PERSON" and len(words & others) >= 0.6 * len(words | others)
+
+
+def name_odds(evidence: Evidence, profile: Profile) -> float:
+    """The prior and the writing: each document that used a fitting name adds to the odds."""
+    name = unpacked(evidence.head)
+    total = 0.0
+    seen_as_is = profile.heads.get(evidence.head, 0)
+    for packed, head in profile.leading:
+        if packed != evidence.head and (fit := odds(name, head)) is not None:
+            total += profile.heads[packed] * math.exp(fit)
+    if seen_as_is or name.key in profile.forms:
+        as_other = profile.forms.get(name.key, 0) ** 2 / profile.documents * math.exp(_AS_OTHER_NAME)
+        total += (seen_as_is + as_other) * math.exp(odds(name, name) or 0)
+    if name.type == "ORGANIZATION":
+        total += _through_acronyms(evidence, profile)
+    if not total or _contradicts(name, evidence, profile):
+        return IMPOSSIBLE
+    return math.log(total) + _attribute_odds(name, evidence, profile)
+
+
+def _through_acronyms(evidence: Evidence, profile: Profile) -> float:
+    """The documents that knew the entity by an acronym which this one spells out."""
+    total = 0.0
+    for form in evidence.forms:
+        if count := profile.heads.get("O" + form.upper(), 0) + profile.forms.get(form, 0):
+            short = unpacked("O" + form)
+            if form not in facts.frequencies().ordinary:
+                total += count * math.exp((odds(short, short) or 0) + _AS_OTHER_NAME)
+    return total
+
+
+def _attribute_odds(name: Name, evidence: Evidence, profile: Profile) -> float:
+    score = 0.0
+    if all(head.type != name.type for _, head in profile.leading):
+        score += _WRONG_TYPE
+    genders = profile.genders
+    if evidence.gender and genders and 4 * genders.get(evidence.gender, 0) < sum(genders.values()):
+        score += _WRONG_GENDER
+    if evidence.region:
+        score += _region_odds(evidence.region, profile)
+    if evidence.year and profile.years:
+        share = profile.years.get(evidence.year, 0) / profile.documents
+        score += math.log(_OTHER_YEARS + (1 - _OTHER_YEARS) * min(1, 3 * share))
+    return score
+
+
+def _region_odds(region: str, profile: Profile) -> float:
+    """ "Paris, Texas" is not a Paris that has been placed in France, or that is never seen with Texas."""
+    if region in profile.regions:
+        return _SAME_REGION
+    if any(_are_apart(region, other) for other in profile.regions):
+        return IMPOSSIBLE
+    if any(word in profile.terms for word in region.split()):
+        return 0.0
+    is_state = facts.known_places()[region.replace(" ", "")][0].kind == "state"
+    return _STRANGE_REGION if is_state else 0.0
+
+
+def _are_apart(region: str, other: str) -> bool:
+    one, two = (facts.known_places()[name.replace(" ", "")][0] for name in (region, other))
+    return one.country != two.name and two.country != one.name
+
+
+def context_odds(likeness: float, terms: int) -> float:
+    """A text too short to have a topic is no evidence against."""
+    score = _SLOPE * math.log(likeness / _CHANCE_LIKENESS + math.exp(MOST_AGAINST / _SLOPE))
+    return min(score, MOST_FOR) if score > 0 else score * min(1, terms / _ENOUGH_TERMS)
