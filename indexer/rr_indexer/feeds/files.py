@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from rr_indexer.feeds.decoding import without_surrogates
 from rr_indexer.feeds.items import Rejection
 from rr_mappings.errors import UsageError
 
@@ -25,6 +26,11 @@ class InputFile:
     """As the user wrote it."""
     name: str
     """What ids are made from: the real, absolute path. Empty for standard input."""
+
+    @property
+    def label(self) -> str:
+        """How messages name the file."""
+        return "standard input" if self.path == STANDARD_INPUT else _shown(self.path)
 
 
 def is_passed_over(name: str) -> bool:
@@ -48,6 +54,10 @@ def list_files(paths: Sequence[Path]) -> Iterator[InputFile | Rejection]:
     return _list(paths)
 
 
+def _shown(path: Path) -> str:
+    return without_surrogates(str(path))
+
+
 def _list(paths: Sequence[Path]) -> Iterator[InputFile | Rejection]:
     folders: set[Path] = set()
     for path in dict.fromkeys(paths):
@@ -68,7 +78,7 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[InputFile | Rejection]:
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError as error:
-        yield Rejection(str(folder), "", f"the folder cannot be read: {error.strerror}")
+        yield Rejection(_shown(folder), "", f"the folder cannot be read: {error.strerror}")
         return
     for entry in entries:
         if is_passed_over(entry.name):
@@ -84,4 +94,4 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[InputFile | Rejection]:
             elif entry.is_symlink():
                 entry.stat()
         except OSError as error:
-            yield Rejection(str(path), "", f"the link cannot be followed: {error.strerror}")
+            yield Rejection(_shown(path), "", f"the link cannot be followed: {error.strerror}")

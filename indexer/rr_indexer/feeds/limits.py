@@ -3,7 +3,11 @@
 MEGABYTE = 1 << 20
 MAX_ID_BYTES = 512
 MAX_VALUE_DEPTH = 64
-MAX_ARCHIVE_DEPTH = 4
+MAX_ARCHIVE_DEPTH = 5
+MAX_XML_TAGS = 2_000_000
+MAX_HTML_TAGS = 100_000
+MAX_PDF_PAGES = 2_000
+MAX_REJECTIONS_IN_A_ROW = 10_000
 
 
 class BadInputError(Exception):
@@ -12,3 +16,13 @@ class BadInputError(Exception):
     def __init__(self, cause: str, place: str = "") -> None:
         super().__init__(cause)
         self.place = place
+
+
+def too_large(what: str, setting: str, megabytes: int) -> BadInputError:
+    return BadInputError(f"the {what} is larger than {megabytes} MB, the limit that feeds.{setting} sets")
+
+
+def check_tag_count(markup: str, limit: int) -> None:
+    """A tree takes far more memory than its text, so its size is checked before it is built."""
+    if markup.count("<") > limit:
+        raise BadInputError(f"there are more than {limit:,} tags, which is the limit")

@@ -1,19 +1,48 @@
 """The way in: paths become documents, withdrawals and rejections."""
 
-import gzip
-import json
+import io
+import logging
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext, suppress
+from importlib import import_module
 from pathlib import Path
+from typing import cast
 
+from rr_indexer.feeds.dates import AmbiguousDateError, order_shown_by
+from rr_indexer.feeds.detection import detect
 from rr_indexer.feeds.files import STANDARD_INPUT, InputFile, list_files
-from rr_indexer.feeds.items import Item, Rejection
-from rr_indexer.feeds.limits import BadInputError
-from rr_indexer.feeds.records import document_from_record
+from rr_indexer.feeds.items import Item, Rejection, Withdrawal
+from rr_indexer.feeds.limits import MAX_ARCHIVE_DEPTH, MAX_REJECTIONS_IN_A_ROW, BadInputError
+from rr_indexer.feeds.source import HEAD_BYTES, Found, Lookahead, Meter, Source, UnpackLimitError
+from rr_indexer.feeds.stories import UNREAD_DATE, Story, final_id, to_document
 from rr_mappings.documents import Document
 from rr_mappings.settings.feeds import FeedSettings
 
 __all__ = ["STANDARD_INPUT", "InputFile", "list_files", "read_file", "read_paths"]
+
+_log = logging.getLogger(__name__)
+
+# Named, not imported, so that a format's library is loaded only when that format is met.
+_READERS = {
+    "gzip": "archives.read_gzip",
+    "bzip2": "archives.read_bzip2",
+    "xz": "archives.read_xz",
+    "zip": "archives.read_zip",
+    "tar": "archives.read_tar",
+    "json": "json_files.read_json",
+    "csv": "tables.read_csv",
+    "tsv": "tables.read_tsv",
+    "text": "plain_text.read_text",
+    "markdown": "markdown.read_markdown",
+    "html": "web_pages.read_html",
+    "xml": "xml_files.read_xml",
+    "sgml": "sgml.read_sgml",
+    "muc": "muc.read_muc",
+    "email": "mail.read_mail",
+    "pdf": "pdf.read_pdf",
+    "docx": "docx.read_docx",
+}
 
 
 def read_paths(paths: Sequence[Path], settings: FeedSettings) -> Iterator[Item]:
@@ -27,25 +56,117 @@ def read_paths(paths: Sequence[Path], settings: FeedSettings) -> Iterator[Item]:
 
 
 def read_file(
-    file: InputFile, settings: FeedSettings, on_progress: Callable[[int], None] | None = None
+    file: InputFile,
+    settings: FeedSettings,
+    on_progress: Callable[[int], None] | None = None,
+    on_format: Callable[[str], None] | None = None,
 ) -> Iterator[Item]:
     """Stream what one file holds. Bad input is yielded as a Rejection, never raised.
 
-    `on_progress` is given the number of bytes consumed since it was last called. They add up to the file's size.
+    `on_progress` is given the bytes consumed since it was last called, which add up to the file's size.
+    `on_format` is given the format of the file, and of each thing that is packed in it.
     """
+    meter = Meter(settings)
+    size = _size(file)
+    reported, warned = 0, False
+    for item in _read_input(file, meter, on_format):
+        if not warned and isinstance(item, Document) and UNREAD_DATE in item.extra:
+            date, warned = item.extra[UNREAD_DATE], True
+            _log.warning(
+                "%r: dates such as %.60r cannot be read, and are kept as %s.", file.label, date, UNREAD_DATE
+            )
+        consumed = meter.consumed if size is None else min(meter.consumed, size)
+        if on_progress and consumed > reported:
+            on_progress(consumed - reported)
+            reported = consumed
+        yield item
+    if on_progress and (rest := (meter.consumed if size is None else size) - reported):
+        on_progress(rest)
+
+
+def _size(file: InputFile) -> int | None:
     try:
-        with sys.stdin.buffer if file.path == STANDARD_INPUT else file.path.open("rb") as raw:
-            stream = gzip.open(raw) if file.name.endswith(".gz") else raw
-            if file.name.removesuffix(".gz").endswith(".txt"):
-                yield Document(file.name, stream.read().decode("utf-8-sig"))
-            else:
-                for number, line in enumerate(stream, 1):
-                    try:
-                        if line.strip():
-                            yield document_from_record(json.loads(line), settings)
-                    except (ValueError, TypeError, BadInputError) as error:
-                        yield Rejection(str(file.path), f"line {number}", str(error))
-            if on_progress and raw.seekable():
-                on_progress(raw.tell())
-    except (OSError, EOFError, ValueError) as error:
-        yield Rejection(str(file.path), "", str(error))
+        return file.path.stat().st_size if file.name else None
+    except OSError:
+        return None
+
+
+def _read_input(file: InputFile, meter: Meter, on_format: Callable[[str], None] | None) -> Iterator[Item]:
+    label = file.label
+    try:
+        with nullcontext(sys.stdin.buffer) if file.path == STANDARD_INPUT else file.path.open("rb") as stream:
+            raw = Lookahead(cast(io.BufferedReader, stream), meter.count_consumed)
+            name, on_disk = _id_name(file, meter.settings), stream if file.name else None
+            yield from _read(
+                Source(raw, meter.settings, meter, label, name, file.path.name, on_disk=on_disk), on_format
+            )
+    except OSError as error:
+        yield Rejection(label, "", f"the file cannot be read: {error.strerror}")
+    except UnpackLimitError as error:
+        yield Rejection(label, "", str(error))
+
+
+def _id_name(file: InputFile, settings: FeedSettings) -> str:
+    if settings.id_root and file.name:
+        with suppress(ValueError):
+            return Path(file.name).relative_to(settings.id_root.resolve()).as_posix()
+    return file.name
+
+
+def _read(source: Source, on_format: Callable[[str], None] | None) -> Iterator[Item]:
+    finisher = _Finisher(source)
+    rejections = 0
+    for found in _find(source, on_format):
+        if isinstance(found, Source):
+            yield from _read(found, on_format)
+            continue
+        item = found if isinstance(found, Rejection) else finisher.finish(found)
+        yield item
+        rejections = rejections + 1 if isinstance(item, Rejection) else 0
+        if rejections == MAX_REJECTIONS_IN_A_ROW:
+            yield source.reject(
+                "", f"{rejections:,} records in a row were rejected, so the rest was not read"
+            )
+            return
+
+
+def _find(source: Source, on_format: Callable[[str], None] | None) -> Iterator[Found]:
+    try:
+        if source.depth > MAX_ARCHIVE_DEPTH:
+            raise BadInputError(f"archives are nested more than {MAX_ARCHIVE_DEPTH} deep, which is the limit")
+        kind = detect(source)
+        if on_format:
+            on_format(kind)
+        module, _, function = _READERS[kind].partition(".")
+        yield from getattr(import_module(f"rr_indexer.feeds.formats.{module}"), function)(source)
+    except (UnpackLimitError, ImportError):
+        raise
+    except BadInputError as error:
+        yield source.reject(error.place, error)
+    except EOFError:
+        yield source.reject("", "the file is cut short, so its end was not read")
+    except RecursionError:
+        yield source.reject("", "the contents are nested too deeply")
+    except Exception as error:  # Parsers and decompressors raise errors of every kind on damaged input.
+        yield source.reject("", f"the file is damaged ({type(error).__name__}: {str(error)[:200]})")
+
+
+class _Finisher:
+    """Completes one source's stories, and learns the order of its dates if one of them is ambiguous."""
+
+    def __init__(self, source: Source) -> None:
+        self._source, self._settings = source, source.settings
+        self._has_looked = False
+
+    def finish(self, found: Story | Withdrawal) -> Item:
+        if isinstance(found, Withdrawal):
+            return Withdrawal(final_id(found.id, self._settings), found.revision)
+        try:
+            return to_document(found, self._settings)
+        except BadInputError as error:
+            if self._has_looked or not isinstance(error, AmbiguousDateError):
+                return self._source.reject(found.place, error)
+        self._has_looked = True
+        order = order_shown_by(self._source.sample(HEAD_BYTES))
+        self._settings = self._settings.model_copy(update={"date_order": order})
+        return self.finish(found)

@@ -46,12 +46,12 @@ class FeedSettings(Section):
     id_root: Path | None = None
     """Make the ids of files from their paths below this folder, so that the folder can be moved."""
 
-    max_record_mb: int = Field(default=16, ge=1)
+    max_record_mb: int = Field(default=10, ge=1)
     """The most megabytes in one line, row or story."""
     max_file_mb: int = Field(default=64, ge=1)
     """The most megabytes in a file that is read whole: a page, feed, message, PDF or DOCX file."""
-    max_unpack_ratio: int = Field(default=200, ge=1)
-    """How many times its own size a compressed file may unpack to, once past `max_file_mb`."""
+    max_unpack_ratio: int = Field(default=500, ge=1)
+    """How many times its own size a compressed file may unpack to, once past `max_record_mb`."""
 
     @field_validator("encoding")
     @classmethod

@@ -1,0 +1,52 @@
+"""Bytes become text."""
+
+import re
+
+from rr_indexer.feeds.limits import BadInputError
+
+_UTF_8_LETTER = re.compile(rb"[\xc2-\xc5][\x80-\xbf]|\xe2\x80[\x90-\xbf]|\xef\xbb\xbf")
+_OFTEN_MISDECLARED = re.compile(r"utf.?(8|16|32).*|(us.)?ascii|latin.?1|iso.?8859.1|(cp|windows).?1252", re.I)
+_CANDIDATES = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
+
+
+def encoding_of(data: bytes, declared: str | None = None) -> str:
+    """Unicode or Windows-1252, as the bytes show, unless the publisher has declared something else."""
+    if declared and not _OFTEN_MISDECLARED.fullmatch(declared):
+        return declared
+    # One damaged byte in UTF-8 must cost one record, and not garble the accents of all the others.
+    if b"\0" not in data[:256] and (data.isascii() or _UTF_8_LETTER.search(data)):
+        return "utf-8"
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(data, cp_isolation=_CANDIDATES, threshold=0.5, preemptive_behaviour=False).best()
+    return best.encoding if best else "utf-8"
+
+
+def decode(data: bytes, encoding: str) -> str:
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise BadInputError(wrong_encoding(encoding), f"line {line}") from None
+    except LookupError:
+        raise BadInputError(f"there is no encoding called {encoding}; name one with --encoding") from None
+
+
+def wrong_encoding(encoding: str) -> str:
+    return f"the text is not valid {encoding.upper().replace('_', '-')}; name its encoding with --encoding"
+
+
+def has_surrogates(text: str) -> bool:
+    """Half of a UTF-16 pair, or a byte that could not be decoded."""
+    if text.isascii():
+        return False
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return True
+    return False
+
+
+def without_surrogates(text: str) -> str:
+    """Each becomes one replacement character, so that offsets hold."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text) if has_surrogates(text) else text

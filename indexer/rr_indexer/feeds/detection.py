@@ -1,0 +1,130 @@
+"""Tells a file's format from its first bytes and, where those leave doubt, from its name."""
+
+import re
+
+from rr_indexer.feeds.limits import BadInputError
+from rr_indexer.feeds.records import usual_fields
+from rr_indexer.feeds.source import Source
+
+MUC_HEADING = re.compile(r"((?:DEV|TST\d)-MUC\d-\d{4})(?: +\(.*\))?\s*$", re.MULTILINE)
+
+_PACKED = {
+    "gzip": re.compile(rb"\x1f\x8b"),
+    "bzip2": re.compile(rb"BZh[1-9](1AY&SY|\x17rE8P\x90)"),
+    "xz": re.compile(rb"\xfd7zXZ\0"),
+    "zip": re.compile(rb"PK(\x03\x04|\x05\x06)"),
+    "tar": re.compile(rb".{257}ustar(\x0000|  \0)", re.DOTALL),
+    "pdf": re.compile(rb"\s{0,1024}%PDF-"),
+}
+_UNREAD = {
+    "an image": re.compile(rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP", re.DOTALL),
+    "an old Office or Outlook file; save it as DOCX, CSV or EML": re.compile(rb"\xd0\xcf\x11\xe0"),
+    "in RTF; save it as DOCX or text": re.compile(rb"\{\\rtf"),
+    "packed with 7z, RAR, Zstandard or compress; use zip or gzip": re.compile(
+        rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|\x1f\x9d"
+    ),
+    "in Parquet; save it as JSON Lines or CSV": re.compile(rb"PAR1\x15"),
+    "a web archive; extract its pages first": re.compile(rb"WARC/\d"),
+}
+_SUFFIXES = {
+    "json": ".json .jsonl .ndjson .ninjs",
+    "csv": ".csv .psv",
+    "tsv": ".tsv .tab",
+    "markdown": ".md .markdown",
+    "html": ".html .htm .xhtml .shtml",
+    "xml": ".xml .rss .atom .rdf .nitf .nml .newsml",
+    "sgml": ".sgm .sgml .trec",
+    "email": ".eml .mbox .mbx",
+    "text": ".txt .text",
+}
+BY_SUFFIX = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_MUST_BE_PACKED = {".pdf": "PDF", ".docx": "DOCX", ".zip": "zip", ".tar": "tar"}
+_NOT_ARTICLES = re.compile(
+    r"\.(css|js|dtd|xsd|xslt?|svg|ya?ml|toml|ini|cfg|py|sh|log|ics|vcf|sql|md5|sha\d*)"
+)
+
+_JSON = re.compile(r"""(\[\s*)?\{\s*["}]""")
+_PROLOG = re.compile(r"(?:\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+", re.DOTALL | re.I)
+_ROOT = re.compile(r"<(?:[\w.-]+:)?([A-Za-z_][\w.-]*)[\s/>]")
+_SGML_RECORD = re.compile(r"<(DOC|REUTERS)[\s>]")
+_XML_ROOTS = frozenset({"rss", "feed", "rdf", "entry", "nitf", "newsml", "newsitem", "newsmessage"})
+_HTML_ROOTS = frozenset({"html", "head", "body", "meta", "title", "div", "p", "h1", "article", "script"})
+_MAIL_START = re.compile(r"From \S+ .*\d\d:\d\d.*\n[\w-]+:|[\w-]+:.*\n([\w-]+:|[ \t])")
+_MAIL_HEADER = re.compile(r"^(from|to|subject|date|message-id|received|mime-version):", re.I | re.MULTILINE)
+_BINARY = re.compile(r"[\x00-\x08\x0e-\x19\ufffd]")
+
+
+def detect(source: Source) -> str:
+    head = source.raw.head
+    if packed := next((kind for kind, magic in _PACKED.items() if magic.match(head)), None):
+        return packed
+    if source.settings.format:
+        return source.settings.format
+    if unread := next((what for what, magic in _UNREAD.items() if magic.match(head)), None):
+        raise BadInputError(f"the file is {unread}")
+    opening = source.sample().lstrip()
+    if not opening and not source.sample(len(head)).strip():
+        raise BadInputError("the file is empty")
+    if _NOT_ARTICLES.fullmatch(source.suffix):
+        raise BadInputError(f"{source.suffix} files are not taken for articles; to read one, give --format")
+    named = BY_SUFFIX.get(source.suffix)
+    kind = _by_content(opening, named) or named or ("csv" if _has_table_header(opening) else "text")
+    if kind == "text":
+        _check_is_text(opening, source.suffix)
+    return kind
+
+
+def root_tag(text: str) -> str:
+    """The name of the first element, without its prefix and in lower case."""
+    prolog = _PROLOG.match(text)
+    root = _ROOT.match(text, prolog.end() if prolog else 0)
+    return root[1].lower() if root else ""
+
+
+def _by_content(opening: str, named: str | None) -> str | None:
+    if named == "markdown":
+        return None
+    if _JSON.match(opening):
+        return "json"
+    if opening.startswith("<"):
+        return _kind_of_markup(opening, named)
+    if named not in (None, "text"):
+        return None
+    if MUC_HEADING.match(opening):
+        return "muc"
+    headers = {name.lower() for name in _MAIL_HEADER.findall(opening.partition("\n\n")[0])}
+    if _MAIL_START.match(opening) and "from" in headers and len(headers) > 2 - opening.startswith("From "):
+        return "email"
+    return "markdown" if named is None and opening.startswith(("# ", "---\n")) else None
+
+
+def _kind_of_markup(opening: str, named: str | None) -> str | None:
+    root = root_tag(opening)
+    if root in _XML_ROOTS:
+        return "xml"
+    if root == "html" or opening[:14].lower() == "<!doctype html":
+        return "html"
+    if root in ("doc", "reuters") or _SGML_RECORD.search(opening):
+        return "sgml"
+    if named not in (None, "text"):
+        return None
+    if opening.startswith("<?xml"):
+        return "xml"
+    return "html" if root in _HTML_ROOTS else "xml" if root and f"</{root}>" in opening.lower() else None
+
+
+def _has_table_header(opening: str) -> bool:
+    cells = tuple(re.split(r"[,;\t|]", opening.partition("\n")[0][:2000]))
+    roles = {role for role, keys in usual_fields(cells).items() if keys}
+    return len(roles) > 1 and bool(roles & {"title", "text"})
+
+
+def _check_is_text(opening: str, suffix: str) -> None:
+    if suffix in _MUST_BE_PACKED:
+        raise BadInputError(f"the file does not begin as a {_MUST_BE_PACKED[suffix]} file does")
+    if (
+        len(_BINARY.findall(opening)) > 4 + len(opening) // 20
+        or "\0" in opening.rstrip("\0")[:256]
+        or opening[:1] == "\0"
+    ):
+        raise BadInputError("the file is not text, or is in an encoding that must be named with --encoding")

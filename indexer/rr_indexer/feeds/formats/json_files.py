@@ -1,0 +1,197 @@
+"""JSON Lines, and JSON: one record, an array of them, or an API's reply that holds such an array."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from rr_indexer.feeds.decoding import has_surrogates, wrong_encoding
+from rr_indexer.feeds.formats.ninjs import flatten, is_ninjs, withdrawal
+from rr_indexer.feeds.items import Rejection
+from rr_indexer.feeds.limits import MAX_VALUE_DEPTH, MEGABYTE, BadInputError, too_large
+from rr_indexer.feeds.records import story_from_record, usual_fields
+from rr_indexer.feeds.source import HEAD_BYTES, Found, Source
+
+_DECODER = json.JSONDecoder(strict=False)
+_WRAPPERS = (
+    *("articles", "items", "item", "documents", "docs", "stories", "posts", "news", "entries"),
+    *("results", "records", "rows", "hits", "data", "response", "value"),
+)
+_SEPARATORS = re.compile(r"[\s,\ufeff\x1a\x1e]*")
+_WHOLE_LINE = re.compile(r"^\{.*\},? *$", re.MULTILINE)
+_LAID_OUT = re.compile(r"\[|\{\s*?\n")
+_CUT_TOKEN = 16
+
+_Values = Iterator[tuple[str, Any] | Rejection]
+
+
+def read_json(source: Source) -> Iterator[Found]:
+    action_id = ""
+    for entry in _lines(source) if _is_json_lines(source) else _Scanner(source).values():
+        if isinstance(entry, Rejection):
+            yield entry
+            continue
+        place, value = entry
+        if (action := _bulk_action(value)) is not None:
+            action_id = str(action.get("_id") or "")
+            continue
+        records = _records_in(value, 0)
+        if records is None:
+            yield _story(value, source, action_id, place)
+        for number, record in enumerate(records or (), 1):
+            yield _story(record, source, "", f"{place}, record {number}")
+        action_id = ""
+
+
+def _is_json_lines(source: Source) -> bool:
+    opening = source.sample().lstrip()
+    if source.suffix in (".jsonl", ".ndjson"):
+        return not re.match(r"\[\s*\{|\{\s*?\n\s+\"", opening)
+    if _LAID_OUT.match(opening):
+        return False
+    rest = source.sample(HEAD_BYTES).lstrip().partition("\n")[2]
+    return _WHOLE_LINE.search(rest) is not None
+
+
+def _story(record: Any, source: Source, default_id: str, place: str) -> Found:
+    if not isinstance(record, dict):
+        return source.reject(place, "the record is not a JSON object")
+    if isinstance(record.get("_source"), dict):
+        record, default_id = record["_source"], str(record.get("_id") or "")
+    try:
+        if "text" not in record and is_ninjs(record):
+            if withdrawn := withdrawal(record):
+                return withdrawn
+            record = flatten(record)
+        return story_from_record(record, source.settings, default_id, place)
+    except BadInputError as error:
+        return source.reject(place, error)
+
+
+def _bulk_action(value: Any) -> dict[str, Any] | None:
+    """The line before each document in a file that was written for an engine's bulk API."""
+    action = value.get("index", value.get("create")) if isinstance(value, dict) and len(value) == 1 else None
+    return action if isinstance(action, dict) else None
+
+
+def _records_in(value: Any, depth: int) -> list[Any] | None:
+    """The records that a value holds, or None if it is meant as a record itself."""
+    if isinstance(value, list):
+        return value if all(isinstance(item, dict) for item in value[:1]) else None
+    if not isinstance(value, dict) or "text" in value or depth > 3:
+        return None
+    roles = usual_fields(tuple(value))
+    if roles["title"] and (roles["id"] or roles["date"] or set(roles["text"]) - {"description"}):
+        return None
+    for key in _WRAPPERS:
+        records = _records_in(value.get(key), depth + 1)
+        if records or (records == [] and not roles["text"] and (not roles["title"] or key == "items")):
+            return records
+    return None
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, RecursionError):
+        return f"values are nested more than {MAX_VALUE_DEPTH} deep, which is the limit"
+    if isinstance(error, json.JSONDecodeError):
+        return f"not valid JSON: {error.msg.removesuffix(' at').lower()} at column {error.colno}"
+    return "a number has too many digits"
+
+
+def _lines(source: Source) -> _Values:
+    for number, line in source.lines():
+        place = f"line {number}"
+        if line is None:
+            yield source.reject(place, source.record_too_large("line"))
+        elif has_surrogates(line):
+            yield source.reject(place, wrong_encoding(source.encoding))
+        elif line.strip():
+            try:
+                yield place, _DECODER.decode(line.rstrip().removesuffix(","))
+            except (ValueError, RecursionError) as error:
+                yield source.reject(place, _cause(error))
+
+
+class _Scanner:
+    """Reads values one after another, and the elements of an outer array one by one, in bounded memory."""
+
+    def __init__(self, source: Source) -> None:
+        self._source, self._stream = source, source.open_text()
+        self._buffer, self._position, self._line = "", 0, 1
+
+    def values(self) -> _Values:
+        in_array, number = False, 0
+        while character := self._next_character():
+            if character == "[]"[in_array]:
+                in_array = not in_array
+                self._advance(self._position + 1)
+                continue
+            number += 1
+            place = f"line {self._line}, record {number}" if in_array else f"line {self._line}"
+            try:
+                value, end = self._decode(in_array)
+            except (ValueError, RecursionError) as error:
+                if isinstance(error, json.JSONDecodeError):
+                    place = f"line {self._line + self._buffer.count(chr(10), self._position, error.pos)}"
+                resumed = self._skip_record()
+                yield self._source.reject(
+                    place, _cause(error) + ("" if resumed else "; nothing after it was read")
+                )
+                if not resumed:
+                    return
+                continue
+            undecoded = has_surrogates(self._buffer[self._position : end])
+            yield (
+                self._source.reject(place, wrong_encoding(self._source.encoding))
+                if undecoded
+                else (place, value)
+            )
+            self._advance(end)
+        if in_array:
+            yield self._source.reject(f"line {self._line}", "the file is cut short: its array is not closed")
+
+    def _next_character(self) -> str:
+        while True:
+            separators = _SEPARATORS.match(self._buffer, self._position)
+            self._advance(separators.end() if separators else self._position)
+            if self._position < len(self._buffer) or not self._read_more():
+                return self._buffer[self._position : self._position + 1]
+
+    def _decode(self, in_array: bool) -> tuple[Any, int]:
+        settings = self._source.settings
+        what, setting = ("record", "max_record_mb") if in_array else ("object", "max_file_mb")
+        while True:
+            try:
+                return _DECODER.raw_decode(self._buffer, self._position)
+            except json.JSONDecodeError as error:
+                if not error.msg.startswith("Unterminated") and error.pos < len(self._buffer) - _CUT_TOKEN:
+                    raise
+                if len(self._buffer) - self._position > getattr(settings, setting) * MEGABYTE:
+                    cause = too_large(what, setting, getattr(settings, setting))
+                    raise BadInputError(f"{cause}; nothing after it was read", f"line {self._line}") from None
+                if not self._read_more():
+                    raise
+
+    def _skip_record(self) -> bool:
+        """Move to the next object that is laid out as this one is, at the start of a line."""
+        before = self._buffer[max(0, self._position - _CUT_TOKEN) : self._position]
+        indent = before.rpartition("\n")[2]
+        if indent.strip():
+            return False
+        while (found := self._buffer.find(f"\n{indent}{{", self._position)) < 0:
+            self._advance(max(self._position, len(self._buffer) - _CUT_TOKEN - 2))
+            if not self._read_more():
+                return False
+        self._advance(found + 1)
+        return True
+
+    def _advance(self, position: int) -> None:
+        self._line += self._buffer.count("\n", self._position, position)
+        self._position = position
+
+    def _read_more(self) -> bool:
+        more = self._stream.read(max(1 << 16, (len(self._buffer) - self._position) // 2))
+        if more:
+            dropped = max(0, self._position - _CUT_TOKEN)
+            self._buffer, self._position = self._buffer[dropped:] + more, self._position - dropped
+        return bool(more)

@@ -1,0 +1,119 @@
+"""RSS and Atom, through feedparser."""
+
+import io
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from html import unescape
+from typing import Any
+
+import feedparser
+
+from rr_indexer.feeds.dates import read_revision
+from rr_indexer.feeds.items import Withdrawal
+from rr_indexer.feeds.limits import BadInputError
+from rr_indexer.feeds.markup import html_paragraphs
+from rr_indexer.feeds.paragraphs import join, one_line, split_paragraphs
+from rr_indexer.feeds.source import Found, Source
+from rr_indexer.feeds.stories import Story, filled
+
+_TOMBSTONE = re.compile(r"<(?:[\w.-]+:)?deleted-entry\s([^<>]*)>")
+_ATTRIBUTE = re.compile(r"""\b(ref|when)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_ENTRY_END = re.compile(r"</(?:[\w.-]+:)?(?:item|entry)\s*>")
+_GLOBAL_ID = re.compile(r"[a-z][a-z0-9+.-]*:.+|[0-9a-f-]{32,}", re.IGNORECASE)
+_HOST = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]+)(.*)", re.IGNORECASE)
+_READ_MORE = re.compile(
+    r"(continue reading|read more|read full \w+)\W*|The post .* appeared first on .*", re.I
+)
+
+
+def read_feed(text: str, root: str, source: Source) -> Iterator[Found]:
+    """`text` has no DOCTYPE, and no entities but XML's own."""
+    is_whole = re.search(rf"</(?:[\w.-]+:)?{root}\s*>|\A\s*<[^<>]*/>\s*\Z", text, re.IGNORECASE) is not None
+    # A stream, because feedparser takes a string for an address or a file name.
+    parsed = feedparser.parse(
+        io.BytesIO(text.strip().encode()), sanitize_html=False, resolve_relative_uris=False
+    )
+    entries = parsed.entries if is_whole else parsed.entries[: len(_ENTRY_END.findall(text))]
+    for number, (entry, given_id) in enumerate(
+        zip(entries, _ids(entries, parsed.feed, source), strict=True), 1
+    ):
+        try:
+            yield _story(entry, parsed.feed, given_id, f"item {number}")
+        except BadInputError as error:
+            yield source.reject(f"item {number}", error)
+    for tombstone in _TOMBSTONE.findall(text):  # RFC 6721
+        attributes = {
+            name: unescape(double or single) for name, double, single in _ATTRIBUTE.findall(tombstone)
+        }
+        if reference := attributes.get("ref"):
+            yield Withdrawal(
+                _qualified(reference, parsed.feed, source), read_revision(attributes.get("when"))
+            )
+    if not is_whole:
+        raise BadInputError("the feed is cut short", f"item {len(entries) + 1}")
+    if len(entries) < len(_ENTRY_END.findall(text)) and parsed.bozo:
+        raise BadInputError(f"the XML is not well formed, and some items were lost: {parsed.bozo_exception}")
+    if not entries and not parsed.version:
+        raise BadInputError(f"the <{root}> element holds neither RSS nor Atom")
+
+
+def _ids(entries: list[Any], feed: Any, source: Source) -> Iterator[str]:
+    """The guid, or else the link. Neither serves if the feed gives it to different stories."""
+    links, titles = defaultdict(set), defaultdict(set)
+    for entry in entries:
+        links[entry.get("id")].add(entry.get("link"))
+        titles[entry.get("link")].add(entry.get("title") or entry.get("summary"))
+    for entry in entries:
+        guid, link = entry.get("id"), entry.get("link")
+        address = _HOST.fullmatch(link or "")
+        if guid and len(links[guid]) == 1 and (guid != link or len(titles[link]) == 1):
+            yield _qualified(guid, feed, source)
+        elif address and address[2].strip("/") and link != feed.get("link") and len(titles[link]) == 1:
+            yield link
+        else:
+            yield ""
+
+
+def _qualified(guid: str, feed: Any, source: Source) -> str:
+    """A guid such as 1234 is unique only on its own site."""
+    if _GLOBAL_ID.fullmatch(guid):
+        return guid
+    site = _HOST.fullmatch(feed.get("link") or "")
+    return f"{site[1] if site else feed.get('title') or source.name}:{guid}"
+
+
+def _story(entry: Any, feed: Any, given_id: str, place: str) -> Story:
+    fields = dict(entry)  # Unlike the entry, a plain dict does not answer for one date with another.
+    details = [*fields.get("content", ()), fields.get("summary_detail") or {"value": fields.get("summary")}]
+    paragraphs = max(map(_paragraphs, details), key=lambda found: sum(map(len, found)))
+    if paragraphs and _READ_MORE.fullmatch(paragraphs[-1][:300]):
+        paragraphs.pop()
+    published, updated = fields.get("published") or fields.get("created"), fields.get("updated")
+    origin = fields.get("source")
+    return Story(
+        given_id,
+        " ".join(_paragraphs(fields.get("title_detail") or {"value": fields.get("title")})),
+        join(paragraphs),
+        published or updated,
+        fields.get("feedburner_origlink") or fields.get("link"),
+        one_line((origin.get("title") if isinstance(origin, dict) else None) or feed.get("title") or ""),
+        read_revision(updated, published),
+        filled(
+            author=fields.get("author"),
+            keywords=[
+                term for tag in fields.get("tags", ()) if (term := tag.get("label") or tag.get("term"))
+            ],
+            language=feed.get("language"),
+        ),
+        place,
+    )
+
+
+def _paragraphs(detail: Any) -> list[str]:
+    kind, text = detail.get("type") or "text/html", detail.get("value")
+    if not isinstance(text, str):
+        return []
+    return (
+        html_paragraphs(text) if "html" in kind else split_paragraphs(text) if kind.startswith("text") else []
+    )

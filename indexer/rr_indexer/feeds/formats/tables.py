@@ -1,0 +1,102 @@
+"""CSV and TSV."""
+
+import csv
+from collections import deque
+from collections.abc import Iterator
+
+from rr_indexer.feeds.decoding import has_surrogates, wrong_encoding
+from rr_indexer.feeds.formats.table_layout import Layout, find_layout
+from rr_indexer.feeds.items import Rejection
+from rr_indexer.feeds.limits import BadInputError
+from rr_indexer.feeds.records import story_from_record
+from rr_indexer.feeds.source import Found, Source
+
+
+def read_csv(source: Source) -> Iterator[Found]:
+    return _read(source, ",;\t|")
+
+
+def read_tsv(source: Source) -> Iterator[Found]:
+    return _read(source, "\t,;|")
+
+
+def _read(source: Source, delimiters: str) -> Iterator[Found]:
+    csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))  # _Rows keeps to our own limit.
+    layout = find_layout(source, source.settings.delimiter or delimiters)
+    for row in _Rows(source, layout):
+        if isinstance(row, Rejection):
+            yield row
+            continue
+        line, cells = row
+        cells = [cell.strip() for cell in cells]
+        if line <= layout.header_line or not any(cells) or cells == layout.header:
+            continue
+        try:
+            yield story_from_record(_record(cells, layout, source), layout.settings, place=f"line {line}")
+        except BadInputError as error:
+            yield source.reject(f"line {line}", error)
+
+
+def _record(cells: list[str], layout: Layout, source: Source) -> dict[str, str | None]:
+    if any(map(has_surrogates, cells)):
+        raise BadInputError(wrong_encoding(source.encoding))
+    if any(cells[len(layout.names) :]) or len(cells) < layout.needed:
+        raise BadInputError(f"the row has {len(cells)} cells, and the table has {len(layout.names)} columns")
+    return {
+        name: cell or None
+        for name, cell in zip(layout.names, cells, strict=False)
+        if cell or name in layout.prose
+    }
+
+
+class _Rows:
+    """Rows with the lines that they start on. A quote that is never closed costs one line, not the file."""
+
+    def __init__(self, source: Source, layout: Layout) -> None:
+        self._source, self._delimiter = source, layout.delimiter
+        self._lines = source.lines()
+        self._again: deque[tuple[int, str]] = deque()
+        self._retried_to = 0
+        self._row: list[tuple[int, str]] = []
+        self._size = 0
+
+    def __iter__(self) -> Iterator[tuple[int, list[str]] | Rejection]:
+        reader = csv.reader(
+            iter(self._next_line, ""), delimiter=self._delimiter, skipinitialspace=True, strict=True
+        )
+        while True:
+            self._row, self._size = [], 0
+            try:
+                cells = next(reader, None)
+            except (csv.Error, BadInputError) as error:
+                if not self._row:
+                    raise
+                yield self._recover(error)
+                reader = csv.reader(iter(self._next_line, ""), reader.dialect)
+                continue
+            if cells is None:
+                return
+            yield self._row[0][0], cells
+
+    def _next_line(self) -> str:
+        number, line = self._again.popleft() if self._again else next(self._lines, (0, ""))
+        if line != "":
+            self._row.append((number, line or "\n"))
+            self._size += len(line or "")
+        if line is None or self._size > self._source.record_limit:
+            raise self._source.record_too_large("row")
+        return line
+
+    def _recover(self, error: Exception) -> tuple[int, list[str]] | Rejection:
+        (first, line), last = self._row[0], self._row[-1][0]
+        place = f"line {first}"
+        if first > self._retried_to:
+            self._again.extend(self._row[1:])
+            self._retried_to = last
+        elif last > first:  # A line is tried again only once, so that the time stays linear.
+            return self._source.reject(f"lines {first} to {last}", "a quote is not closed")
+        if isinstance(error, BadInputError):
+            return self._source.reject(place, error)
+        if self._delimiter == "\t":  # Many programs write TSV with no quoting at all.
+            return first, line.split("\t")
+        return self._source.reject(place, "a quote is not closed, or a quote inside a cell is not doubled")

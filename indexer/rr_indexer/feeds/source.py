@@ -1,0 +1,187 @@
+"""A stream of bytes on its way to a reader: a file, or something inside one."""
+
+import io
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import IO, Any, Protocol
+
+from rr_indexer.feeds.decoding import decode, encoding_of, without_surrogates
+from rr_indexer.feeds.items import Rejection, Withdrawal
+from rr_indexer.feeds.limits import MEGABYTE, BadInputError, too_large
+from rr_indexer.feeds.stories import Story
+from rr_mappings.settings.feeds import FeedSettings
+
+HEAD_BYTES = 4 * MEGABYTE
+_OPENING_BYTES = 1 << 16
+_BLOCK = 1 << 16
+_DECLARED = re.compile(
+    rb"""\A\s*<\?xml[^>]{0,99}?encoding\s*=\s*["']([\w.:-]+)|<meta\s[^<>]{0,99}?charset\s*=\s*["']?([\w.:-]+)""",
+    re.IGNORECASE,
+)
+
+
+class Readable(Protocol):
+    def read1(self, size: int, /) -> bytes: ...
+
+
+class UnpackLimitError(Exception):
+    """Ends the reading of the whole file, however deep in it the limit was passed."""
+
+
+@dataclass(slots=True)
+class Meter:
+    """How much of one file has been read, and how much has come out of its decompressors."""
+
+    settings: FeedSettings
+    consumed: int = 0
+    unpacked: int = 0
+
+    def count_consumed(self, size: int) -> None:
+        self.consumed += size
+
+    def count_unpacked(self, size: int) -> None:
+        self.unpacked += size
+        ratio = self.settings.max_unpack_ratio
+        if self.unpacked > max(self.settings.max_record_mb * MEGABYTE, ratio * self.consumed):
+            raise UnpackLimitError(
+                f"it unpacks to more than {ratio} times its size, the limit that feeds.max_unpack_ratio sets"
+            )
+
+
+class Lookahead(io.RawIOBase):
+    """A stream whose first bytes can be looked at before it is read."""
+
+    def __init__(self, inner: Readable, count: Callable[[int], None] | None = None) -> None:
+        self._inner, self._count = inner, count
+        self._failure: Exception | None = None
+        self._served = 0
+
+    @cached_property
+    def head(self) -> bytes:
+        head = bytearray()
+        try:
+            while len(head) < HEAD_BYTES and (block := self._pull(min(_BLOCK, HEAD_BYTES - len(head)))):
+                head += block
+        except Exception as error:
+            if not head:
+                raise
+            self._failure = error  # The records before the damage are still worth reading.
+        return bytes(head)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        block = self.head[self._served : self._served + len(buffer)] or self._pull(len(buffer))
+        self._served += len(block)
+        buffer[: len(block)] = block
+        return len(block)
+
+    def _pull(self, size: int) -> bytes:
+        if self._failure:
+            raise self._failure
+        block = self._inner.read1(size)
+        if self._count:
+            self._count(len(block))
+        return block
+
+
+@dataclass(frozen=True)
+class Source:
+    raw: Lookahead
+    settings: FeedSettings
+    meter: Meter
+    file: str
+    """The file on disk, as rejections name it."""
+    name: str
+    """What the id of a whole-file document is made from. Empty if there is nothing stable."""
+    filename: str
+    """The name whose suffix hints at the format."""
+    member: str = ""
+    """The place inside the file."""
+    depth: int = 0
+    on_disk: IO[bytes] | None = None
+    """The same bytes with random access, if they are a file of their own."""
+
+    def inner(self, stream: Readable, filename: str, *, compressed: bool = False, **changes: Any) -> "Source":
+        raw = Lookahead(stream, self.meter.count_unpacked if compressed else None)
+        return replace(self, raw=raw, filename=filename, depth=self.depth + 1, on_disk=None, **changes)
+
+    def place(self, place: str) -> str:
+        return ", ".join(filter(None, (self.member, place)))
+
+    def reject(self, place: str, cause: object) -> Rejection:
+        return Rejection(*map(without_surrogates, (self.file, self.place(place), str(cause))))
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.filename).suffix.lower()
+
+    @property
+    def record_limit(self) -> int:
+        return self.settings.max_record_mb * MEGABYTE
+
+    def record_too_large(self, what: str) -> BadInputError:
+        return too_large(what, "max_record_mb", self.settings.max_record_mb)
+
+    @cached_property
+    def stream(self) -> io.BufferedReader:
+        return io.BufferedReader(self.raw, _BLOCK)
+
+    @cached_property
+    def encoding(self) -> str:
+        start = self.raw.head[:4096]
+        found = _DECLARED.search(start) if start.lstrip().startswith(b"<") else None
+        declared = (found[1] or found[2]).decode() if found else None
+        return self.settings.encoding or encoding_of(self.raw.head, declared)
+
+    def sample(self, size: int = _OPENING_BYTES) -> str:
+        """The start of the text, for telling formats and dialects apart."""
+        try:
+            text = self.raw.head[:size].decode(self.encoding, "replace")
+        except LookupError:
+            text = decode(self.raw.head, self.encoding)
+        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+    def read_bytes(self) -> bytes:
+        data = bytearray()
+        while block := self.stream.read1(_BLOCK):
+            data += block
+            if len(data) > self.settings.max_file_mb * MEGABYTE:
+                raise too_large("file", "max_file_mb", self.settings.max_file_mb)
+        return bytes(data)
+
+    def read_text(self) -> str:
+        text = decode(self.read_bytes(), self.encoding)
+        return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\0\x1a")
+
+    def read_article(self) -> str:
+        """The text of a file that is a single record."""
+        text = self.read_text()
+        if len(text) > self.record_limit:
+            raise self.record_too_large("text")
+        return text
+
+    def open_text(self, encoding: str | None = None) -> io.TextIOWrapper:
+        """Bytes that cannot be decoded come through as surrogates, so that only their record is lost."""
+        return io.TextIOWrapper(self.stream, encoding or self.encoding, "surrogateescape")
+
+    def lines(self, encoding: str | None = None) -> Iterator[tuple[int, str | None]]:
+        """Each line with its number. One that is too long is None, and is never held in memory."""
+        readline, limit = self.open_text(encoding).readline, self.record_limit
+        number = 0
+        while line := readline(limit + 1):
+            number += 1
+            if len(line) > limit:
+                yield number, None
+                while line and not line.endswith("\n"):
+                    line = readline(_BLOCK)
+            else:
+                yield number, line.removeprefix("\ufeff").removesuffix("\x1a")
+
+
+Found = Story | Withdrawal | Rejection | Source
+"""What the reader of one format yields. A Source is a member or an attachment, to be read in its turn."""
