@@ -8,12 +8,9 @@ from dataclasses import dataclass, replace
 
 from rr_indexer.identity.appearance import packed
 from rr_indexer.identity.grouping import commonest_type, fullness, group_mentions
-from rr_indexer.identity.occurrences import Occurrence, read_occurrences
+from rr_indexer.identity.occurrences import Occurrence, Position, read_occurrences
 from rr_indexer.identity.surroundings import nearby_words, topic_words
 from rr_mappings.documents import Annotated, Mention
-
-Position = tuple[bool, int]
-"""Whether a mention is in the title, and where it starts."""
 
 _TOPIC_WORDS_OF_OTHERS = 16
 """Organisations and places have fewer namesakes than people, and keep less context."""
@@ -68,7 +65,7 @@ def read_chains(annotated: Annotated) -> list[Chain]:
     return [
         Chain(
             document.id,
-            tuple((one.in_title, one.mention.start) for one in group.members),
+            tuple(one.position for one in group.members),
             evidence_of(group.members, topic, document.date),
             places[group.perhaps] if group.perhaps else None,
         )

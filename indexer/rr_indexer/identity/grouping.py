@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from rr_indexer.identity import facts, organisations
 from rr_indexer.identity.appearance import as_type, shortens
@@ -68,7 +69,7 @@ def _defined_in_brackets(groups: list[Group], occurrences: list[Occurrence]) -> 
     """ "Christian Democrats (CDU)" defines an acronym whatever its letters; "Paris (AFP)" does not."""
     owner = {id(one): group for group in groups for one in group.members}
     defined = {}
-    for long, short in zip(occurrences, occurrences[1:], strict=False):
+    for long, short in pairwise(occurrences):
         end, text = long.mention.end, long.text
         if short.mention.start - end > 3 or text[end : short.mention.start].strip() != "(":
             continue

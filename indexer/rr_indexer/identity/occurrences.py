@@ -21,6 +21,9 @@ _STATE_BEFORE = re.compile(r"(?:\b[DRI][-–]|(?:[Ss]tate|[Gg]overnor|[Ss]enator
 _CITY_AFTER = re.compile(r",? (?:D\.? ?C\b|[Cc]ity\b|[Mm]ayor)")
 _HEADLINE = 200
 
+Position = tuple[bool, int]
+"""Whether a mention is in the title, and where it starts."""
+
 
 @dataclass(slots=True)
 class Occurrence:
@@ -39,6 +42,10 @@ class Occurrence:
     @property
     def writing(self) -> str:
         return " ".join(self.text[self.mention.start : self.mention.end].split())
+
+    @property
+    def position(self) -> Position:
+        return self.in_title, self.mention.start
 
     @property
     def gender(self) -> str:

@@ -21,7 +21,7 @@ def of_place(place: Place) -> Name:
 
 
 def senses(text: str) -> tuple[Place, ...]:
-    """The well-known places that a writing can mean. "State of Ohio" and "Ohio state" can mean only states."""
+    """The well-known places that a writing can mean. "State of Georgia" can mean only the state."""
     words, known = fold(text), facts.known_places()
     if found := known.get("".join(words)):
         return found[::-1] if text == "La." else found

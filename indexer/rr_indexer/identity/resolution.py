@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 
-from rr_indexer.identity.chains import Chain, Position, read_chains, with_entities
+from rr_indexer.identity.chains import Chain, read_chains, with_entities
 from rr_indexer.identity.context import Cluster, ContextModel, Link, links_of
 from rr_indexer.identity.ids import mint
+from rr_indexer.identity.occurrences import Position
 from rr_indexer.identity.profile import Profile
 from rr_mappings.documents import Annotated
 from rr_mappings.entities import Entity

@@ -6,19 +6,45 @@ import sys
 import typer
 
 from rr_mappings.errors import RrError, UsageError
+from rr_plugins.cli.copy import copy
+from rr_plugins.cli.delete import delete
+from rr_plugins.cli.entities import entities
 from rr_plugins.cli.evaluate_lexicon import evaluate_lexicon
+from rr_plugins.cli.expand import expand
 from rr_plugins.cli.export_lexicon import export_lexicon
+from rr_plugins.cli.export_records import export_documents, export_entities
+from rr_plugins.cli.ingest import ingest
 from rr_plugins.cli.options import ConfigOption, NameOption, StoreOption
 from rr_plugins.cli.output import err, printable
 from rr_plugins.cli.pairs import pairs
+from rr_plugins.cli.refit import refit
+from rr_plugins.cli.rejects import rejects
 from rr_plugins.cli.related import related
+from rr_plugins.cli.resolve import evaluate_identity, resolve
+from rr_plugins.cli.who import who
+from rr_plugins.cli.search import search
+from rr_plugins.cli.status import status
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 evaluate = typer.Typer(no_args_is_help=True, help="Score a stage against your own labels.")
 app.add_typer(evaluate, name="evaluate")
 export = typer.Typer(no_args_is_help=True, help="Write what the store holds to standard output.")
 app.add_typer(export, name="export")
+app.command()(ingest)
+app.command()(search)
+app.command()(expand)
+app.command()(refit)
+app.command()(delete)
+app.command()(status)
+app.command()(rejects)
+app.command()(copy)
+app.command()(who)
+app.command()(resolve)
+app.add_typer(entities, name="entities")
+evaluate.command("identity")(evaluate_identity)
 app.command()(related)
+export.command("documents")(export_documents)
+export.command("entities")(export_entities)
 app.add_typer(pairs, name="pairs")
 export.command("lexicon")(export_lexicon)
 evaluate.command("lexicon")(evaluate_lexicon)

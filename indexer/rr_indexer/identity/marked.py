@@ -1,0 +1,102 @@
+"""Reads JSON Lines of documents whose mentions are already marked."""
+
+import gzip
+import json
+import re
+import sys
+import zlib
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, get_args
+
+from rr_indexer.feeds.decoding import decode, encoding_of
+from rr_indexer.feeds.limits import BadInputError
+from rr_mappings.documents import Annotated, Document, Mention, MentionType
+from rr_mappings.errors import RrError
+
+_SHORT_TYPES = {"PER": "PERSON", "ORG": "ORGANIZATION", "LOC": "LOCATION", "GPE": "LOCATION"}
+_TYPES: dict[str, Any] = {kind: kind for kind in get_args(MentionType)} | _SHORT_TYPES
+_SIDES = (("mentions", "text"), ("title_mentions", "title"))
+
+
+@dataclass(frozen=True, slots=True)
+class Marked:
+    line: dict[str, Any]
+    annotated: Annotated
+    """Without the mentions of other types, such as MISC."""
+
+    def with_entities_of(self, resolved: Annotated) -> dict[str, Any]:
+        """The line as it was read, with every mention's entity replaced."""
+        line = dict(self.line)
+        for field, _ in _SIDES:
+            entities = {mention.start: mention.entity for mention in getattr(resolved, field)}
+            if line.get(field):
+                line[field] = [
+                    {**mention, "entity": entities.get(mention["start"])} for mention in line[field]
+                ]
+        return line
+
+
+def _check_span(mention: object, text: str, field: str) -> None:
+    if not isinstance(mention, dict) or not isinstance(mention.get("type"), str):
+        raise BadInputError('a mention must be an object with "start", "end" and "type"')
+    start, end = mention.get("start"), mention.get("end")
+    if type(start) is not int or type(end) is not int:
+        raise BadInputError('the "start" and "end" of a mention must be whole numbers')
+    if not 0 <= start < end <= len(text):
+        raise BadInputError(
+            f'the span {start}-{end} is empty or outside "{field}", of {len(text)} characters'
+        )
+    if text[start:end].isspace():
+        raise BadInputError(f"the span {start}-{end} holds only white space")
+
+
+def _mentions(line: dict[str, Any], field: str, text_field: str) -> tuple[Mention, ...]:
+    marked, text = line.get(field) or [], line.get(text_field) or ""
+    if not isinstance(marked, list) or not isinstance(text, str):
+        raise BadInputError(f'"{field}" must be a list, and "{text_field}" a string')
+    for mention in marked:
+        _check_span(mention, text, text_field)
+    marked = sorted(marked, key=lambda mention: mention["start"])
+    for one, other in pairwise(marked):
+        if other["start"] < one["end"]:
+            spans = f"{one['start']}-{one['end']} and {other['start']}-{other['end']}"
+            raise BadInputError(f"the spans {spans} overlap")
+    return tuple(
+        Mention(m["start"], m["end"], kind, None if m.get("entity") is None else str(m["entity"]))
+        for m in marked
+        if (kind := _TYPES.get(m["type"].strip().upper()))
+    )
+
+
+def _marked(source: str, number: int) -> Marked:
+    try:
+        line = json.loads(source)
+    except (ValueError, RecursionError):
+        raise BadInputError("this is not one whole JSON object, as JSON Lines has on each line") from None
+    if not isinstance(line, dict) or "mentions" not in line:
+        raise BadInputError('expected an object with "text" and "mentions"')
+    mentions, title_mentions = (_mentions(line, *side) for side in _SIDES)
+    year = re.search(r"(?<!\d)\d{4}(?!\d)", str(line.get("date")))
+    id = str(line.get("id", number))
+    # Identity uses no more of a date than its year.
+    document = Document(id, line.get("text") or "", line.get("title") or "", year and f"{year[0]}-01-01")
+    return Marked(line, Annotated(document, mentions, title_mentions))
+
+
+def read_marked(path: Path) -> list[Marked]:
+    """Every line of a file, which may be gzipped, or of standard input for "-". One bad line is an error."""
+    number = 0
+    try:
+        data = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
+        data = gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
+        read = []
+        for number, line in enumerate(re.split(r"\r\n?|\n", decode(data, encoding_of(data))), 1):
+            read += [_marked(line, number)] if line.strip() else []
+    except BadInputError as error:
+        cause = str(error).partition(";")[0]
+        raise RrError(f"{path}, {error.place or f'line {number}'}: {cause}.") from error
+    except (OSError, EOFError, zlib.error) as error:
+        raise RrError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from error
+    return read
