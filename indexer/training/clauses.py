@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from rr_indexer.lexicon.arrays import Flags, Ints
-from rr_indexer.lexicon.clauses import CONTINUES, DILATIONS, OPENS, RESUMES, WEIGHTS, Parse
+from rr_indexer.lexicon.clauses import CONTINUES, DILATIONS, OPENS, RESUMES, WEIGHTS
 from rr_indexer.lexicon.units import TAG_CODES, TAGS
 
 TRAINING_FILES = ("ewt-train", "gum-train")
@@ -39,7 +39,9 @@ class Treebank:
     words: list[Word]
     opens_sentence: Flags
     moves: Ints
-    parse: Parse
+    clauses: Ints
+    subject: Flags
+    prepositional: Flags
 
 
 def read_treebank(paths: Iterable[Path]) -> Treebank:
@@ -56,7 +58,7 @@ def read_treebank(paths: Iterable[Path]) -> Treebank:
             rows.append((index == 0, move, len(words) + clause, subject, prepositional))
         words += sentence
     first, moves, clauses, subjects, prepositionals = np.array(rows).T
-    return Treebank(words, first > 0, moves, Parse(clauses, subjects > 0, prepositionals > 0))
+    return Treebank(words, first > 0, moves, clauses, subjects > 0, prepositionals > 0)
 
 
 def _sentences(path: Path) -> Iterator[list[Word]]:
@@ -116,7 +118,7 @@ def train(treebank: Treebank) -> None:
     columns = (
         [rows.get(word.lemma, 0) for word in treebank.words],
         [TAG_CODES.get(word.tag, 0) for word in treebank.words],
-        *(treebank.opens_sentence, treebank.moves, treebank.parse.subject, treebank.parse.prepositional),
+        *(treebank.opens_sentence, treebank.moves, treebank.subject, treebank.prepositional),
     )
     data = torch.tensor(np.array(columns))
     words, tags = torch.nn.Embedding(KNOWN_WORDS + 1, WIDTH), torch.nn.Embedding(2 * len(TAGS), WIDTH)

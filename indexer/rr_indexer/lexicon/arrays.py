@@ -40,3 +40,9 @@ def tally(values: Ints) -> tuple[Ints, Ints]:
 def rows_of(table: csr_array) -> Ints:
     """The row of each stored cell, as `indices` is its column."""
     return np.repeat(np.arange(table.shape[0], dtype=np.int32), np.diff(table.indptr))
+
+
+def mirrors(table: csr_array) -> Ints:
+    """In a symmetric table with sorted indices, the place of cell (y, x) for each cell (x, y)."""
+    places = np.arange(table.nnz, dtype=np.int32)
+    return np.asarray(csr_array((places, table.indices, table.indptr), table.shape).tocsc().data)

@@ -22,6 +22,8 @@ class Batch:
     marks: Ints
     entity: Ints
     """At the first token of a name, an index into `Corpus.entities`. Elsewhere 0, which is no entity."""
+    syntax: Ints
+    """As `clauses.parse` gives it; 0 if the corpus was not parsed."""
 
     def tagged(self, *tags: str) -> Flags:
         wanted = np.zeros(len(TAGS), bool)

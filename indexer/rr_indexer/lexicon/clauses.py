@@ -1,7 +1,6 @@
 """Finds clauses, subjects and prepositional phrases, with a small convolutional network over tags."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -14,28 +13,22 @@ WEIGHTS = Path(__file__).with_name("clauses.npz")
 DILATIONS = (1, 2, 4, 8, 1, 3)
 CONTINUES, OPENS, RESUMES = range(3)
 """What a token does to the clause. One resumes after a clause within it: "The man who left *was* tall"."""
+SUBJECT, PREPOSITIONAL = 4, 8
+"""Added to that, if the token is in a subject or in a prepositional phrase."""
 
+_MOVE = 3
 _REACH = sum(DILATIONS)
 _PIECE = 2048  # tokens at a time, so that the layers stay in the processor's cache
 
 
-@dataclass(frozen=True, slots=True)
-class Parse:
-    """For each token: its clause's number, and whether it is in a subject or a prepositional phrase."""
-
-    clause: Ints
-    subject: Flags
-    prepositional: Flags
-
-
 def word_features(lemmas: Sequence[str]) -> Ints:
     """The network's row for each lemma. It knows function words and common verbs; the rest are 0."""
-    rows = {str(word): row for row, word in enumerate(_weights()["vocabulary"], 1)}
+    rows = {lemma: row for row, lemma in enumerate(_weights()["vocabulary"].tolist(), 1)}
     return np.array([rows.get(lemma, 0) for lemma in lemmas], np.int32)
 
 
-def parse(words: Ints, tags: Ints, opens_sentence: Flags) -> Parse:
-    """Parse running text, given each token's `word_features` and tag code."""
+def parse(words: Ints, tags: Ints, opens_sentence: Flags) -> Ints:
+    """Each token's syntax, as a sum of the values above, given its `word_features` and its tag's code."""
     scores = np.empty((len(tags), 5), np.float32)
     for start in range(0, len(tags), _PIECE):
         low = max(start - _REACH, 0)
@@ -43,10 +36,12 @@ def parse(words: Ints, tags: Ints, opens_sentence: Flags) -> Parse:
         found = _scores(words[piece], tags[piece], opens_sentence[piece])
         scores[start : start + _PIECE] = found[start - low :][:_PIECE]
     moves = np.where(opens_sentence, OPENS, scores[:, :3].argmax(axis=1))
-    return Parse(_number_clauses(moves, opens_sentence), scores[:, 3] > 0, scores[:, 4] > 0)
+    return np.asarray(moves + SUBJECT * (scores[:, 3] > 0) + PREPOSITIONAL * (scores[:, 4] > 0), np.uint8)
 
 
-def _number_clauses(moves: Ints, opens_sentence: Flags) -> Ints:
+def number_clauses(syntax: Ints, opens_sentence: Flags) -> Ints:
+    """The number of each token's clause. One that resumes is taken to be the last but one that opened."""
+    moves = np.where(opens_sentence, OPENS, syntax & _MOVE)
     opened = np.cumsum(moves == OPENS)
     last_move = np.maximum.accumulate(np.where(moves != CONTINUES, np.arange(len(moves)), 0))
     first_of_sentence = np.maximum.accumulate(np.where(opens_sentence, opened, 0))

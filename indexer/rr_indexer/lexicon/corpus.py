@@ -5,19 +5,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, islice
 from typing import IO
 
 import numpy as np
 
 from rr_indexer.lexicon.arrays import Ints, opens_run, place_in_run
 from rr_indexer.lexicon.batch import Batch
+from rr_indexer.lexicon.clauses import parse, word_features
 from rr_indexer.lexicon.repeats import Repeats
 from rr_indexer.lexicon.units import NAME_START, PARAGRAPH, SENTENCE, unpack_units
 
 BATCH_TOKENS = 200_000
 _PIECE_TOKENS = 50_000  # a longer article is cut, so that no batch is much larger than BATCH_TOKENS
-_TOKEN = np.dtype([("word", "<i4"), ("entity", "<i4"), ("tag", "u1"), ("marks", "u1")])
+_TOKEN = np.dtype([("word", "<i4"), ("entity", "<i4"), ("tag", "u1"), ("marks", "u1"), ("syntax", "u1")])
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,18 +71,19 @@ class Corpus:
 
 
 @contextmanager
-def open_corpus(articles: Iterable[Article], expected: int) -> Iterator[Corpus]:
+def open_corpus(articles: Iterable[Article], expected: int, parsed: bool = False) -> Iterator[Corpus]:
     """Read the articles once. `expected`, about how many there are, sizes the memory for repeats."""
     with tempfile.TemporaryFile() as file:
-        spool = _Spool(file, expected)
+        spool = _Spool(file, expected, parsed)
         for article in articles:
             spool.add(article)
         yield spool.finish()
 
 
 class _Spool:
-    def __init__(self, file: IO[bytes], expected: int) -> None:
+    def __init__(self, file: IO[bytes], expected: int, parsed: bool) -> None:
         self._file = file
+        self._word_features: Ints | None = np.zeros(0, np.int32) if parsed else None
         self._repeats = Repeats(expected)
         self._words: defaultdict[str, int] = defaultdict(count().__next__)
         self._entities: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
@@ -126,9 +128,13 @@ class _Spool:
     def _write(self) -> None:
         numbers = np.arange(len(self._days) - len(self._waiting), len(self._days))
         article = np.repeat(numbers, [len(tokens) for tokens in self._waiting])
-        tokens = np.frombuffer(b"".join(tokens.tobytes() for tokens in self._waiting), _TOKEN)
+        tokens = np.frombuffer(bytearray().join(tokens.tobytes() for tokens in self._waiting), _TOKEN)
         self._waiting, self._waiting_tokens = [], 0
         batch = _batch(tokens, article, np.arange(len(self._words)))
+        if self._word_features is not None:
+            lemmas = [word.partition("\t")[0] for word in islice(self._words, len(self._word_features), None)]
+            self._word_features = np.append(self._word_features, word_features(lemmas))
+            tokens["syntax"] = parse(self._word_features[batch.word], batch.tag, batch.marked(SENTENCE))
         fresh = np.flatnonzero(self._repeats.fresh(batch))
         tokens, article = tokens.take(fresh), article[fresh]
         starts = np.flatnonzero(place_in_run(article) % _PIECE_TOKENS == 0)
@@ -141,8 +147,8 @@ class _Spool:
 
 
 def _batch(tokens: np.ndarray, article: Ints, lemma_of_word: Ints) -> Batch:
-    word, tag, marks, entity = (tokens[column].copy() for column in ("word", "tag", "marks", "entity"))
-    return Batch(article, word, lemma_of_word[word], tag, marks, entity)
+    columns = {name: tokens[name].copy() for name in _TOKEN.names or ()}
+    return Batch(article=article, lemma=lemma_of_word[columns["word"]], **columns)
 
 
 def _numbered(values: list[str | None]) -> Ints:

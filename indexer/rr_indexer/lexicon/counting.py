@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from rr_indexer.lexicon.arrays import Flags, Ints, distinct, opens_run, rows_of, tally
 from rr_indexer.lexicon.batch import Batch
-from rr_indexer.lexicon.clauses import parse, word_features
+from rr_indexer.lexicon.clauses import PREPOSITIONAL, SUBJECT, number_clauses
 from rr_indexer.lexicon.corpus import Corpus
 from rr_indexer.lexicon.terms import Terms
 from rr_indexer.lexicon.units import PARAGRAPH, SENTENCE
@@ -46,7 +46,7 @@ class Tally:
         self._waiting = []
         starts = np.searchsorted(cells >> 16, np.arange(self._table.shape[0] + 1, dtype=np.uint32))
         parts = (counts.astype(np.int32), (cells & 0xFFFF).astype(np.int32), starts.astype(np.int32))
-        self._table += csr_array(parts, shape=self._table.shape)
+        self._table = csr_array(self._table + csr_array(parts, shape=self._table.shape))
         rare = 1
         while self._table.nnz > MAX_CELLS:
             self._table.data[self._table.data <= rare] = 0
@@ -66,12 +66,11 @@ def count_pairs(corpus: Corpus, terms: Terms, unit: Unit, count_by: CountBy, lea
     groups = {"article": np.arange(corpus.articles), "day": corpus.days, "source": corpus.sources}.get(
         count_by
     )
-    features = None if unit in ("paragraph", "sentence") else word_features(corpus.lemmas)
     counts = Tally(len(terms), len(terms))
     carried: Ints = np.zeros(0, np.int64)
     for batch in corpus.batches(groups):
         found = terms.find(batch)
-        numbers, wanted = _units(batch, unit, features)
+        numbers, wanted = _units(batch, unit)
         kept = np.flatnonzero(wanted[found.start])
         kept = kept[np.argsort(numbers[found.start[kept]], kind="stable")]
         start, end, term = found.start[kept], found.end[kept], found.term[kept]
@@ -95,18 +94,20 @@ def _span(unit: Unit) -> int:
     return int(unit[-1]) if unit.startswith("subjects") else 2 if unit.startswith("two-clauses") else 1
 
 
-def _units(batch: Batch, unit: Unit, features: Ints | None) -> tuple[Ints, Flags]:
+def needs_parse(unit: Unit | None) -> bool:
+    return unit not in (None, "paragraph", "sentence")
+
+
+def _units(batch: Batch, unit: Unit) -> tuple[Ints, Flags]:
     """Each token's paragraph, sentence or clause, and whether the unit takes that token in."""
-    numbers = batch.numbered(PARAGRAPH if unit.startswith("paragraph") else SENTENCE)
-    wanted = np.ones(len(numbers), bool)
-    if features is not None:
-        found = parse(features[batch.lemma], batch.tag, batch.marked(SENTENCE))
-        if not unit.startswith(("paragraph", "sentence")):
-            numbers = found.clause
-        if unit.startswith("subjects"):
-            wanted = found.subject
-        elif unit.endswith("-no-pp"):
-            wanted = ~found.prepositional
+    if unit.startswith(("paragraph", "sentence")):
+        numbers = batch.numbered(PARAGRAPH if unit.startswith("paragraph") else SENTENCE)
+    else:
+        numbers = number_clauses(batch.syntax, batch.marked(SENTENCE))
+    if unit.startswith("subjects"):
+        wanted = (batch.syntax & SUBJECT) > 0
+    else:
+        wanted = (batch.syntax & (PREPOSITIONAL if unit.endswith("-no-pp") else 0)) == 0
     # A gap between articles keeps a run of clauses from crossing it.
     return numbers + _LONGEST_SPAN * np.cumsum(opens_run(batch.article)), wanted
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from rr_indexer.lexicon.arrays import Floats, rows_of
+from rr_indexer.lexicon.arrays import Floats, mirrors, rows_of
 
 _SMOOTHING = 0.75  # of the contexts' distribution, as Levy, Goldberg and Dagan (2015) advise
 _RANK = 200
@@ -23,15 +23,20 @@ def positive_pmi(counts: csr_array) -> csr_array:
 
 
 def cosines(vectors: csr_array, wanted: csr_array) -> Floats:
-    """The cosine of two rows of `vectors` for each cell of `wanted`."""
+    """The cosine of two rows of `vectors` for each cell of `wanted`, which is symmetric."""
     lengths = np.sqrt(vectors.power(2).sum(axis=1))
     vectors = csr_array(
         (vectors.data / lengths[rows_of(vectors)], vectors.indices, vectors.indptr), vectors.shape
     )
     full = np.bincount(vectors.indices, minlength=vectors.shape[1]) > _DENSE_SHARE * vectors.shape[0]
     dense, sparse = vectors[:, full].toarray(), vectors[:, ~full]
-    transposed = sparse.T.tocsr()
-    return _gathered(lambda rows: dense[rows] @ dense.T + (sparse[rows] @ transposed).toarray(), wanted)
+
+    def products(first: int, last: int) -> Floats:
+        return np.asarray(
+            dense[:last] @ dense[first:last].T + (sparse[:last] @ sparse[first:last].T).toarray()
+        )
+
+    return _gathered(products, wanted)
 
 
 def low_rank_cosines(vectors: csr_array, wanted: csr_array) -> Floats:
@@ -42,14 +47,17 @@ def low_rank_cosines(vectors: csr_array, wanted: csr_array) -> Floats:
     _, strengths, rotation = np.linalg.svd(vectors.T @ basis, full_matrices=False)
     reduced = basis @ rotation.T * np.sqrt(strengths)
     reduced /= np.linalg.norm(reduced, axis=1, keepdims=True) + 1e-9
-    return _gathered(lambda rows: reduced[rows] @ reduced.T, wanted)
+    return _gathered(lambda first, last: reduced[:last] @ reduced[first:last].T, wanted)
 
 
-def _gathered(block_of: Callable[[slice], Floats], wanted: csr_array) -> Floats:
+def _gathered(products: Callable[[int, int], Floats], wanted: csr_array) -> Floats:
+    """`products` multiplies all rows before `last` with those from `first`: half of the table is enough."""
     found = np.zeros(wanted.nnz, np.float32)
     rows = rows_of(wanted)
+    below = wanted.indices < rows
     for first in range(0, wanted.shape[0], _BLOCK):
         last = min(first + _BLOCK, wanted.shape[0])
-        cells = slice(wanted.indptr[first], wanted.indptr[last])
-        found[cells] = block_of(slice(first, last))[rows[cells] - first, wanted.indices[cells]]
-    return found
+        cells = wanted.indptr[first] + np.flatnonzero(below[wanted.indptr[first] : wanted.indptr[last]])
+        if len(cells):
+            found[cells] = products(first, last)[wanted.indices[cells], rows[cells] - first]
+    return np.asarray(found + found[mirrors(wanted)])

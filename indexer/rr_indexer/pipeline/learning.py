@@ -7,6 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from rr_indexer.lexicon.build import build_lexicon
 from rr_indexer.lexicon.corpus import Article, open_corpus
+from rr_indexer.lexicon.counting import needs_parse
 from rr_mappings.associations import Entry
 from rr_mappings.lookup import entities_by_id
 from rr_mappings.rows import annotated_from
@@ -19,8 +20,9 @@ _FIELDS = ("units", "mentions", "title_mentions", "date", "source")
 def learn(store: Store, documents: int, settings: LexiconSettings) -> tuple[list[Entry], int]:
     """The entries, and how many articles were copies of others."""
     articles = stored_articles(store, settings.max_articles / max(documents, 1))
+    parsed = needs_parse(settings.unit) or needs_parse(settings.second_unit)
     # More threads save little time here, and spend much more of it waiting for each other.
-    with threadpool_limits(1), open_corpus(articles, min(documents, settings.max_articles)) as corpus:
+    with threadpool_limits(1), open_corpus(articles, min(documents, settings.max_articles), parsed) as corpus:
         return build_lexicon(
             corpus, settings, lambda ids: entities_by_id(store, ids, profiles=False)
         ), corpus.copies

@@ -117,6 +117,8 @@ def _is_due(
 ) -> bool:
     if record.get("curation") != basis["curation"]:  # so too if there is no lexicon yet
         return True
+    if record["claimed"] != record["generation"]:  # a build was cut short
+        return True
     if documents <= settings.always_current_up_to:
         return any(record[name] != value for name, value in basis.items())
     return bool(basis["changes"] - record["changes"] >= max(1, settings.recount_share * record["documents"]))

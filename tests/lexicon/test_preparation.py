@@ -1,0 +1,79 @@
+"""What counts: repeats once, and only some words as terms."""
+
+import pytest
+
+from rr_indexer.lexicon import corpus as corpora
+from rr_indexer.lexicon.corpus import open_corpus
+from rr_indexer.lexicon.terms import choose_terms
+from rr_mappings.settings.lexicon import LexiconSettings
+from tests.lexicon.archives import article, learned, listed, stories
+
+WIRE = (
+    "The volcano threw/VBD ash on the village and lava closed/VBD the road of the island . | "
+    "The airline cancelled/VBD a flight and the mayor ordered/VBD the evacuation of the valley ."
+)
+
+
+def terms_of(texts, **values):
+    with open_corpus(map(article, texts), len(texts)) as corpus:
+        return choose_terms(corpus, LexiconSettings(min_articles=1, **values))
+
+
+@pytest.mark.parametrize("batch_tokens", [20, 200_000])
+def test_edited_copies_of_a_wire_story_count_once(monkeypatch, batch_tokens):
+    monkeypatch.setattr(corpora, "BATCH_TOKENS", batch_tokens)
+    copies = [
+        WIRE,
+        WIRE,
+        WIRE.replace("village", "town"),
+        WIRE.replace("ordered", "began") + " | Rain fell/VBD .",
+    ]
+    with open_corpus(map(article, copies), 4) as corpus:
+        words = [corpus.words[word] for batch in corpus.batches() for word in batch.word]
+    assert corpus.copies == 3
+    assert words == [item.partition("/")[0].lower() for item in f"{WIRE} Rain fell .".split() if item != "|"]
+
+
+def test_page_furniture_teaches_nothing_even_where_it_outweighs_the_story():
+    footer = (
+        "Subscribe/VB on the newsletter page and win/VB a coupon of the week in the app store of the phone ."
+    )
+    lexicon = learned(
+        [
+            f"{story} | Photo credit of Person_{n}/P , picture desk . | {footer} | {footer}"
+            for n, story in enumerate(stories(60))
+        ]
+    )
+    assert not any(map(lexicon.find, ["newsletter", "coupon", "photo", "desk"]))
+    assert set(listed(lexicon, "wheat")) == {"grain", "harvest", "farmer", "crop", "subsidy"}
+
+
+def test_terms_are_singular_heads_and_modifiers_but_no_pronouns_or_numbers():
+    nouns = terms_of(["Everyone saw/VBD it/PRP on 5/CD % crime scenes/NNS and something"]).nouns
+    assert sorted(nouns) == ["crime", "scene"]
+
+
+def test_a_capitalised_word_counts_only_if_it_is_a_common_noun_too_and_not_a_person():
+    texts = ["a university and a carter", "University_of_Pennsylvania/O hired/VBD Jimmy_Carter/P"]
+    with open_corpus(map(article, texts), 2) as corpus:
+        terms = choose_terms(corpus, LexiconSettings(min_articles=1, max_entities=0))
+        found = [terms.nouns[term] for batch in corpus.batches() for term in terms.find(batch).term]
+    assert found == ["university", "carter", "university"]
+
+
+def test_compounds_are_shown_as_they_are_usually_written():
+    phrases = [
+        "interest rates/NNS",
+        "interest - rate",
+        "civil/JJ rights/NNS",
+        "civil/JJ rights/NNS",
+        "other/JJ side",
+    ]
+    phrases += ["gross/JJ domestic/JJ product", "other/JJ side", "gross/JJ domestic/JJ product"]
+    texts = [f"did{n}/VBD the {phrase} was{n}/VBD " + "the " * 50 for n, phrase in enumerate(phrases * 2)]
+    compounds = {each.text for each in terms_of(texts).compounds}
+    assert compounds == {"interest rate", "civil rights", "gross domestic product"}
+
+
+def test_the_vocabulary_keeps_the_nouns_in_the_most_articles():
+    assert terms_of(["ash ash ash ash", "elm and oak", "elm and yew"], max_nouns=1).nouns == ["elm"]
