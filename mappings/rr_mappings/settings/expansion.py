@@ -1,7 +1,32 @@
 """How searches are expanded."""
 
+from pydantic import Field
+
 from rr_mappings.settings.section import Section
 
 
 class ExpansionSettings(Section):
-    pass
+    phrase_weight: float = Field(default=2.0, ge=1)
+    """What a typed name counts for where its words stand together, against 1 where they are scattered."""
+    variant_weight: float = Field(default=0.75, ge=0, le=1)
+    """What another writing of a name counts for, against 1 for the typed one. 0 adds no variants."""
+    entity_bonus: float = Field(default=0.3, ge=0)
+    """How much more a name counts where it was resolved to the entity meant. 0 uses no entity ids."""
+    min_sureness: float = Field(default=0.6, ge=0, le=1)
+    """A variant is searched for on its own only if this share of its uses mean the entity."""
+    namesakes: int = Field(default=3, ge=1, le=20)
+    """The most entities that an ambiguous name is spread over."""
+    prominence: bool = True
+    """Favour the namesakes most written about. If false, all count the same."""
+    associated_terms: int = Field(default=15, ge=0, le=100)
+    """The most associated terms for one query."""
+    associated_share: float = Field(default=0.2, ge=0, le=0.5)
+    """The share of the query's weight that the associated terms divide among them."""
+    max_clauses: int = Field(default=256, ge=0)
+    """The most term clauses added to one search, over all its fields. The lightest are dropped first."""
+    max_words: int = Field(default=128, ge=1)
+    """A query with more words than this is searched as it stands."""
+    indices: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """Indices that rr-index did not write, by name or pattern, each with the text fields to expand."""
+    snapshot_entities: int = Field(default=200_000, ge=0)
+    """The most entities that the proxy holds in memory. Those in the most documents are kept."""

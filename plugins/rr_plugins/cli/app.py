@@ -14,6 +14,7 @@ from rr_plugins.cli.expand import expand
 from rr_plugins.cli.export_lexicon import export_lexicon
 from rr_plugins.cli.export_records import export_documents, export_entities
 from rr_plugins.cli.ingest import ingest
+from rr_plugins.cli.kibana import kibana
 from rr_plugins.cli.options import ConfigOption, NameOption, StoreOption
 from rr_plugins.cli.output import err, printable
 from rr_plugins.cli.pairs import pairs
@@ -46,6 +47,7 @@ app.command()(related)
 export.command("documents")(export_documents)
 export.command("entities")(export_entities)
 app.add_typer(pairs, name="pairs")
+app.add_typer(kibana, name="kibana")
 export.command("lexicon")(export_lexicon)
 evaluate.command("lexicon")(evaluate_lexicon)
 

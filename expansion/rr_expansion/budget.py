@@ -1,0 +1,32 @@
+"""Decides which additions are sent: not those switched off, and no more than the engine can take."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from rr_expansion.records import Addition, Expansion
+
+
+def clauses_of(addition: Addition) -> int:
+    return sum(text.count(" ") + 1 for text, _ in addition.phrases) + bool(addition.entity)
+
+
+def within_budget(expansion: Expansion, off: Collection[str], clauses: int) -> Expansion:
+    """Associated terms go before any addition to a name, and of each the lightest first."""
+    live = [addition for addition in expansion.additions() if addition.id not in off]
+    excess = sum(map(clauses_of, live)) - clauses
+    if excess <= 0 and not off:
+        return expansion
+    dropped = set()
+    for addition in sorted(live, key=lambda each: (each.kind != "associate", each.weight)):
+        if excess > 0:
+            dropped.add(addition.id)
+            excess -= clauses_of(addition)
+
+    def marked(additions: tuple[Addition, ...]) -> tuple[Addition, ...]:
+        return tuple(
+            replace(each, state="off" if each.id in off else "dropped" if each.id in dropped else "on")
+            for each in additions
+        )
+
+    concepts = tuple(replace(concept, additions=marked(concept.additions)) for concept in expansion.concepts)
+    return replace(expansion, concepts=concepts, associated=marked(expansion.associated))

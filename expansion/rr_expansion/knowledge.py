@@ -1,0 +1,126 @@
+"""What the rewriter needs to know of an archive, and how it gets that from a store, by key."""
+
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from rr_expansion.words import Frequencies, words_of
+from rr_mappings.associations import Lexicon, look_up
+from rr_mappings.documents import NameType
+from rr_mappings.entities import Entity
+from rr_mappings.keys import name_key
+from rr_mappings.lookup import entities_named
+from rr_mappings.query import Everything, Words
+from rr_mappings.store import Store
+
+_WRITINGS = 24
+_CONTEXT_WORDS = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Writing:
+    """The variants of an entity that the index cannot tell apart, under the commonest of them."""
+
+    text: str
+    key: str
+    words: tuple[str, ...]
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Known:
+    """As much of an entity as rewriting needs."""
+
+    id: str
+    name: str
+    type: NameType
+    description: str
+    documents: int
+    writings: tuple[Writing, ...]
+    """Commonest first."""
+    context: str
+    """The words commonest in its documents, each between spaces: a set would take ten times the memory."""
+
+    def uses(self, key: str) -> int:
+        return sum(writing.count for writing in self.writings if writing.key == key)
+
+
+class Knowledge(Protocol):
+    def named(self, keys: Collection[str]) -> Mapping[str, Sequence[Known]]:
+        """For each `name_key` that any entity has, those entities."""
+
+    def uses(self, keys: Collection[str]) -> Mapping[str, int]:
+        """For each such key, its mentions over all entities."""
+
+    def lexicon(self, typed: Iterable[str], entities: Iterable[str]) -> Lexicon:
+        """At least the entries for these words, phrases and entity ids."""
+
+    def frequencies(self, words: Iterable[str]) -> Frequencies:
+        """At least those of these words."""
+
+
+def known_from(entity: Entity) -> Known:
+    texts: dict[tuple[str, tuple[str, ...]], str] = {}
+    counts: Counter[tuple[str, tuple[str, ...]]] = Counter()
+    # A name that a user chose may be in no document, and must still find the entity.
+    for text, count in (*((each.text, each.count) for each in entity.variants), (entity.name, 0)):
+        form = name_key(text), tuple(map(sys.intern, words_of(text)))
+        texts.setdefault(form, text)
+        counts[form] += count
+    commonest = sorted(counts, key=lambda form: (form[0] != name_key(entity.name), -counts[form]))[:_WRITINGS]
+    writings = (Writing(texts[form], *form, max(counts[form], 1)) for form in commonest if form[0])
+    return Known(
+        entity.id,
+        entity.name,
+        entity.type,
+        entity.description,
+        entity.documents,
+        tuple(sorted(writings, key=lambda writing: -writing.count)),
+        _context(entity),
+    )
+
+
+def _context(entity: Entity) -> str:
+    by_count = sorted(entity.profile.get("words", {}).items(), key=lambda item: -int(item[0]))
+    words = " ".join(words for _, words in by_count).split()[:_CONTEXT_WORDS]
+    return f" {' '.join((*words_of(entity.description), *words))} "
+
+
+def by_key(entities: Iterable[Known]) -> dict[str, tuple[Known, ...]]:
+    found: dict[str, list[Known]] = defaultdict(list)
+    for known in entities:
+        for key in {writing.key for writing in known.writings}:
+            found[key].append(known)
+    return {key: tuple(namesakes) for key, namesakes in found.items()}
+
+
+def uses_by_key(entities: Iterable[Known]) -> Counter[str]:
+    uses: Counter[str] = Counter()
+    for known in entities:
+        for writing in known.writings:
+            uses[writing.key] += writing.count
+    return uses
+
+
+class StoreKnowledge:
+    """Fetches what one query needs, and keeps nothing."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def named(self, keys: Collection[str]) -> Mapping[str, Sequence[Known]]:
+        found = by_key(map(known_from, entities_named(self._store, keys)))
+        return {key: found[key] for key in keys if key in found}
+
+    def uses(self, keys: Collection[str]) -> Mapping[str, int]:
+        return uses_by_key(map(known_from, entities_named(self._store, keys, profiles=False)))
+
+    def lexicon(self, typed: Iterable[str], entities: Iterable[str]) -> Lexicon:
+        return look_up(self._store, typed, entities)
+
+    def frequencies(self, words: Iterable[str]) -> Frequencies:
+        wanted = list(set(words))
+        documents, *counts = self._store.count_matches([Everything(), *map(Words, wanted)])
+        return Frequencies(documents, dict(zip(wanted, counts, strict=True)))

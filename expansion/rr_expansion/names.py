@@ -1,0 +1,105 @@
+"""What is added for a name: the typed phrase, the entity, and the variants that seldom mean anything else."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from rr_expansion.knowledge import Known, Writing
+from rr_expansion.namesakes import Namesake
+from rr_expansion.records import Addition, Candidate, Concept
+from rr_expansion.spans import Span
+from rr_expansion.words import Frequencies, contains
+from rr_mappings.settings.expansion import ExpansionSettings
+
+_VARIANTS = 4
+_PINNED_BONUS = 3.0
+
+
+@dataclass(frozen=True, slots=True)
+class Weigher:
+    frequencies: Frequencies
+    uses: Mapping[str, int]
+    settings: ExpansionSettings
+
+    def name_concept(self, span: Span, namesakes: Sequence[Namesake]) -> Concept:
+        additions = list(self.phrase(span, "the typed words, together"))
+        chosen = [namesake for namesake in namesakes if namesake.chosen]
+        for namesake in chosen:
+            belief = 1.0 if namesake.pinned else namesake.share / chosen[0].share
+            if self.settings.entity_bonus:
+                additions.append(self._entity(span, namesake, belief))
+            if self.settings.variant_weight:
+                additions += self._variants(span, namesake.known, belief)
+        distinct = {addition.id: addition for addition in reversed(additions)}
+        candidates = tuple(map(_candidate, namesakes))
+        return Concept(
+            span.text, span.start, span.end, "name", candidates, tuple(reversed(distinct.values()))
+        )
+
+    def phrase(self, span: Span, reason: str) -> Iterator[Addition]:
+        if (weight := self._typed_weight(span)) > 1:
+            yield Addition(f"phrase:{span.key}", "phrase", span.text, weight, reason, ((span.text, weight),))
+
+    def _typed_weight(self, span: Span) -> float:
+        return self.settings.phrase_weight if len(span.words) > 1 else 1.0
+
+    def _entity(self, span: Span, namesake: Namesake, belief: float) -> Addition:
+        """Within the entity's own documents, even "Smith" is safe."""
+        known = namesake.known
+        bonus = _PINNED_BONUS if namesake.pinned else self.settings.entity_bonus * belief
+        weight = self._typed_weight(span) * (1 + bonus)
+        other_weight = weight * self.settings.variant_weight * belief
+        others = _shortest(span, known.writings)[:_VARIANTS] if other_weight else []
+        phrases = ((span.text, weight), *(self._boosted(span, other, other_weight) for other in others))
+        if namesake.pinned:
+            reason = "pinned"
+        else:
+            reason = f"{namesake.share:.0%} likely to be what '{span.text}' means"
+            reason += f", given '{' '.join(namesake.clues)}'" if namesake.clues else ""
+        return Addition(f"entity:{known.id}", "entity", known.name, weight, reason, phrases, known.id)
+
+    def _variants(self, span: Span, known: Known, belief: float) -> Iterator[Addition]:
+        sureness = {writing: self._sureness(known, writing) for writing in known.writings}
+        safe = [writing for writing in known.writings if sureness[writing] >= self.settings.min_sureness]
+        weight = self._typed_weight(span) * self.settings.variant_weight * belief
+        for writing in _shortest(span, safe)[:_VARIANTS]:
+            reason = f"means {known.name} in {sureness[writing]:.0%} of its uses"
+            phrases = (self._boosted(span, writing, weight),)
+            yield Addition(
+                f"variant:{' '.join(writing.words)}", "variant", writing.text, weight, reason, phrases
+            )
+
+    def _sureness(self, known: Known, writing: Writing) -> float:
+        return sureness(known, writing, self.uses, self.frequencies)
+
+    def _boosted(self, span: Span, writing: Writing, weight: float) -> tuple[str, float]:
+        """Cancels the writing's own IDF, or a rare one would outrank what was typed."""
+        return writing.text, weight * self.frequencies.weight(span.words) / self.frequencies.weight(
+            writing.words
+        )
+
+
+def sureness(known: Known, writing: Writing, uses: Mapping[str, int], frequencies: Frequencies) -> float:
+    """The share of a writing's occurrences that mean the entity, counting those that are no name at all."""
+    among_names = known.uses(writing.key) / max(uses.get(writing.key, 0), 1)
+    if len(writing.words) != 1:
+        return min(among_names, 1.0) if writing.words else 0.0
+    among_words = min(writing.count, known.documents) / max(frequencies.of(writing.words[0]), 1)
+    return min(among_names, among_words, 1.0)
+
+
+def _shortest(span: Span, writings: Sequence[Writing]) -> list[Writing]:
+    """Those that can match where neither what was typed nor another of them does."""
+    forms = [span.words, *(writing.words for writing in writings if writing.words)]
+    kept: dict[tuple[str, ...], Writing] = {}
+    for writing in writings:
+        words = writing.words
+        covered = any(len(form) < len(words) and contains(words, form) for form in forms)
+        if words and words != span.words and not covered:
+            kept.setdefault(words, writing)
+    return list(kept.values())
+
+
+def _candidate(namesake: Namesake) -> Candidate:
+    known = namesake.known
+    about = known.id, known.name, known.type, known.description, known.documents
+    return Candidate(*about, namesake.share, namesake.chosen, namesake.pinned)

@@ -1,0 +1,72 @@
+"""The rewriter, as an application holds it."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from rr_expansion.budget import within_budget
+from rr_expansion.building import Target, whole_query
+from rr_expansion.dialects import parse_own
+from rr_expansion.knowledge import Knowledge, StoreKnowledge
+from rr_expansion.reading import read
+from rr_expansion.records import Expansion, Steering
+from rr_expansion.syntax import Node, Run, runs_of
+from rr_mappings.engine.dsl import to_dsl
+from rr_mappings.errors import UsageError
+from rr_mappings.query import Query
+from rr_mappings.settings.expansion import ExpansionSettings
+from rr_mappings.store import Store
+
+MAX_QUERY_LENGTH = 10_000
+_UNSTEERED = Steering()
+
+
+@dataclass(frozen=True, slots=True)
+class ExpandedQuery:
+    query: Query
+    expansion: Expansion
+
+    def to_dsl(self) -> dict[str, Any]:
+        """The value for "query" in a search of the store's documents."""
+        return to_dsl(self.query)
+
+    def to_json(self) -> dict[str, Any]:
+        return self.expansion.to_json() | {"query": self.to_dsl()}
+
+
+def check_query(text: str) -> None:
+    if not text.strip():
+        raise UsageError("The query is empty: give at least one word to search for.")
+    if len(text) > MAX_QUERY_LENGTH:
+        raise UsageError(f"The query is longer than {MAX_QUERY_LENGTH:,} characters.")
+
+
+def _parse(text: str, operators: bool) -> Node:
+    check_query(text)
+    return parse_own(text) if operators else Run(text, 0)
+
+
+def unexpanded(text: str, operators: bool = True) -> ExpandedQuery:
+    return ExpandedQuery(
+        whole_query(_parse(text, operators), Expansion(text), Target(), False), Expansion(text)
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Rewriter:
+    knowledge: Knowledge
+    settings: ExpansionSettings
+
+    @classmethod
+    def of(cls, store: Store, settings: ExpansionSettings | None = None) -> Self:
+        """Asks the store for what each query needs, so it starts at once and is always current."""
+        return cls(StoreKnowledge(store), settings or ExpansionSettings())
+
+    def expand(
+        self, text: str, steering: Steering = _UNSTEERED, *, operators: bool = True, named: bool = True
+    ) -> ExpandedQuery:
+        """Without `operators`, quotes, AND, OR and NOT are plain words. If `named`, hits say why."""
+        node = _parse(text, operators)
+        expansion = read(text, list(runs_of(node)), self.knowledge, self.settings, steering)
+        expansion = within_budget(expansion, steering.off, self.settings.max_clauses)
+        target = Target(label="" if named else None)
+        return ExpandedQuery(whole_query(node, expansion, target, steering.wide), expansion)

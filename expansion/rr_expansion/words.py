@@ -1,0 +1,40 @@
+"""The words of a query, and what each weighs in the engine's scoring."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+WORD = re.compile(r"\w+(?:[.'’&]\w+|,[0-9]{3})*")
+"""Close to Unicode word breaking, which keeps "U.S", "O'Neill" and "1,000" whole."""
+
+STOP_WORDS = frozenset(
+    {"a", "an", "and", "are", "as", "at", "be", "but", "by", "for", "if", "in", "into", "is", "it", "no"}
+    | {"not", "of", "on", "or", "such", "that", "the", "their", "then", "there", "these", "they", "this"}
+    | {"to", "was", "will", "with"}
+)
+"""Lucene's English list, which both stores leave out of their index."""
+
+
+def words_of(text: str) -> tuple[str, ...]:
+    """The words that a store indexes, in lower case."""
+    words = (word.removesuffix("'s") for word in WORD.findall(text.lower().replace("’", "'")))
+    return tuple(word for word in words if word not in STOP_WORDS)
+
+
+def contains(words: tuple[str, ...], part: tuple[str, ...]) -> bool:
+    return any(words[start : start + len(part)] == part for start in range(len(words) - len(part) + 1))
+
+
+@dataclass(frozen=True, slots=True)
+class Frequencies:
+    documents: int
+    counts: Mapping[str, int]
+    """The documents that have each word."""
+
+    def of(self, word: str) -> int:
+        return self.counts.get(word, 0)
+
+    def weight(self, words: tuple[str, ...]) -> float:
+        """BM25's inverse document frequency. That of a phrase is the sum of its words'."""
+        return sum(math.log((self.documents + 1) / (min(self.of(w), self.documents) + 0.5)) for w in words)

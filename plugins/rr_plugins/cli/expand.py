@@ -1,0 +1,70 @@
+"""`rr-index expand`: the rewrite of a query, and its reasons."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.padding import Padding
+from rich.text import Text
+
+from rr_mappings.settings import Settings
+from rr_plugins.cli.options import AsJson, with_settings
+from rr_plugins.cli.output import out, plain_table, printable, warn, write_json
+from rr_plugins.cli.steering import Pins, Wide, Without, described, unused_pins
+
+if TYPE_CHECKING:
+    from rr_expansion import Addition, Expansion
+
+
+@with_settings
+def expand(
+    settings: Settings,
+    query: Annotated[list[str], typer.Argument(metavar="QUERY", show_default=False)],
+    pin: Pins = None,
+    without: Without = None,
+    wide: Wide = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show what a search would add to a query, and why."""
+    from rr_expansion import Rewriter, Steering, open_store
+    from rr_expansion.rewriter import check_query
+
+    check_query(text := " ".join(query))
+    with open_store(settings) as store:
+        expanded = Rewriter.of(store, settings.expansion).expand(
+            text, Steering(without or (), pin or (), wide)
+        )
+    for warning in unused_pins(expanded.expansion, pin):
+        warn(warning)
+    if as_json:
+        write_json(expanded.to_json())
+    else:
+        _show(expanded.expansion)
+
+
+def _show(expansion: "Expansion") -> None:
+    for concept in expansion.concepts:
+        if concept.additions:
+            out.print(Text.assemble((printable(concept.text), "bold cyan"), f" is a {concept.kind}"))
+            for candidate in concept.candidates:
+                share = "pinned" if candidate.pinned else f"{candidate.share:.0%}"
+                line = Text.assemble(
+                    f"  {share:>6} ", described(candidate), (f"  --pin {candidate.id}", "dim")
+                )
+                out.print(line, style=None if candidate.chosen else "dim")
+            _show_additions(concept.additions)
+    if expansion.associated:
+        out.print("Associated terms", style="bold cyan")
+        _show_additions(expansion.associated)
+    if not any(expansion.additions()):
+        out.print("Nothing is added to this query.")
+
+
+def _show_additions(additions: Iterable["Addition"]) -> None:
+    table = plain_table("Added", ">Weight", "Why", "Id")
+    for each in additions:
+        why = {"on": each.reason, "off": "switched off", "dropped": "dropped: too many clauses"}[each.state]
+        cells = map(printable, (each.text, f"{each.weight:.2f}", why, each.id))
+        table.add_row(*cells, style=None if each.state == "on" else "dim")
+    out.print(Padding.indent(table, 2))
+    out.print()

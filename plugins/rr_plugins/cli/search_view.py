@@ -1,0 +1,70 @@
+"""The results of a search, for people."""
+
+from typing import TYPE_CHECKING
+
+from rich.padding import Padding
+from rich.text import Text
+
+from rr_plugins.cli.output import out, plain_table, printable
+from rr_plugins.cli.steering import described
+
+if TYPE_CHECKING:
+    from rr_expansion import Expansion, Found, Marked, Results
+
+_STYLES = {"name": "bold yellow", "word": "bold", "associate": "underline"}
+_OTHER_NAMESAKES = 3
+
+
+def show_results(results: "Results", offset: int) -> None:
+    _show_expansion(results.expansion)
+    found = {0: "No documents match", 1: "1 document matches"}.get(
+        results.total, f"{results.total:,} documents match"
+    )
+    partial = 0 < len(results.hits) < results.total
+    out.print(f"{found}; these are {offset + 1} to {offset + len(results.hits)}." if partial else f"{found}.")
+    for rank, hit in enumerate(results.hits, offset + 1):
+        _show_hit(rank, hit)
+    if results.facets:
+        table = plain_table(">Hits", "Mentioning", "Type", "--entity")
+        for facet in results.facets:
+            table.add_row(f"{facet.documents:,}", printable(facet.name), facet.type.lower(), facet.id)
+        out.print()
+        out.print(table)
+    for concept in results.ambiguous:
+        out.print(f"\nDid you mean another {printable(concept.text)}?")
+        meant = next(candidate for candidate in concept.candidates if candidate.chosen)
+        for candidate in [each for each in concept.candidates if each != meant][:_OTHER_NAMESAKES]:
+            out.print(Text.assemble("  ", described(candidate), (f"  --pin {candidate.id}", "dim")))
+
+
+def _show_expansion(expansion: "Expansion") -> None:
+    for concept in expansion.concepts:
+        live = [addition for addition in concept.additions if addition.state == "on"]
+        if meant := [described(candidate) for candidate in concept.candidates if candidate.chosen]:
+            line = Text.assemble((printable(concept.text), "cyan"), " is ", Text(" or ").join(meant))
+            if variants := [f'"{printable(each.text)}"' for each in live if each.kind == "variant"]:
+                line.append(f"; also searched as {', '.join(variants)}")
+            out.print(line)
+    if terms := [addition.text for addition in expansion.associated if addition.state == "on"]:
+        out.print(Text.assemble(("Ranked also by ", "cyan"), printable(", ".join(terms))))
+
+
+def _show_hit(rank: int, hit: "Found") -> None:
+    out.print()
+    title = _marked(hit.title) if hit.title.text else Text("(no title)")
+    out.print(Text.assemble(f"{rank:>2}. ", title), style="bright_blue")
+    details = filter(None, (hit.date and hit.date[:10], hit.source, hit.url or f"id {hit.id}"))
+    out.print(Padding.indent(Text(printable(" · ".join(details)), "dim"), 4))
+    if hit.snippet.text:
+        out.print(Padding.indent(_marked(hit.snippet), 4))
+
+
+def _marked(marked: "Marked") -> Text:
+    """Where there is no styling, as in a pipe, names stand in asterisks."""
+    plain, text, reached = printable(marked.text), Text(), 0
+    for mark in marked.marks:
+        star = "*" if mark.kind == "name" and out.color_system is None else ""
+        text.append(plain[reached : mark.start])
+        text.append(star + plain[mark.start : mark.end] + star, _STYLES[mark.kind])
+        reached = mark.end
+    return text.append(plain[reached:])
