@@ -12,10 +12,10 @@ import numpy as np
 from rr_indexer.lexicon.arrays import Flags, Ints
 from rr_indexer.lexicon.clauses import CONTINUES, DILATIONS, OPENS, RESUMES, WEIGHTS
 from rr_indexer.lexicon.units import TAG_CODES, TAGS
+from training.treebank import training_treebanks, word_rows
 
-TRAINING_FILES = ("ewt-train", "gum-train")
 WIDTH = 48
-KNOWN_WORDS = 400
+KNOWN_WORDS = 600
 EPOCHS = 24
 PIECE, BATCH = 128, 16
 _CLAUSAL = {"conj", "advcl", "ccomp", "acl", "parataxis", "csubj"}
@@ -25,6 +25,7 @@ _CLAUSAL = {"conj", "advcl", "ccomp", "acl", "parataxis", "csubj"}
 class Word:
     text: str
     lemma: str
+    """As the tagger gives it for the words that the network knows: in lower case, and no more."""
     tag: str
     finite: bool
     head: int
@@ -44,7 +45,7 @@ class Treebank:
     prepositional: Flags
 
 
-def read_treebank(paths: Iterable[Path]) -> Treebank:
+def read_dependencies(paths: Iterable[Path]) -> Treebank:
     words: list[Word] = []
     rows: list[tuple[int, int, int, bool, bool]] = []
     for sentence in (sentence for path in paths for sentence in _sentences(path)):
@@ -63,18 +64,16 @@ def read_treebank(paths: Iterable[Path]) -> Treebank:
 
 def _sentences(path: Path) -> Iterator[list[Word]]:
     for block in gzip.decompress(path.read_bytes()).decode().split("\n\n"):
-        rows = [line.split("\t") for line in block.split("\n")]
         if sentence := [
             Word(
                 row[1],
-                row[2].lower(),
+                row[1].lower(),
                 row[4],
                 "VerbForm=Fin" in row[5],
                 int(row[6]) - 1,
                 row[7].split(":")[0],
             )
-            for row in rows
-            if row[0].isdigit()
+            for row in word_rows(block)
         ]:
             yield sentence
 
@@ -163,5 +162,4 @@ def train(treebank: Treebank) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    folder = parser.parse_args().data / "training" / "treebank"
-    train(read_treebank(folder / f"{name}.conllu.gz" for name in TRAINING_FILES))
+    train(read_dependencies(training_treebanks(parser.parse_args().data)))

@@ -1,0 +1,25 @@
+# Lists that the tagger reads as features, and that the rules use too.
+lists:
+  profession: [accountant, activist, actor, actress, administrator, adviser, advisor, aide, ambassador, analyst,
+    architect, artist, assistant, attorney, author, banker, bishop, boss, broker, businessman, businesswoman,
+    candidate, captain, ceo, chairman, chairwoman, chancellor, chief, coach, columnist, commander, commentator,
+    commissioner, congressman, congresswoman, consultant, coordinator, correspondent, counsel, dealer, dean,
+    defender, deputy, designer, diplomat, director, doctor, driver, economist, editor, engineer, envoy,
+    executive, expert, farmer, forward, founder, goalkeeper, governor, head, historian, inspector, investor,
+    journalist, judge, lawmaker, lawyer, leader, lecturer, lobbyist, manager, mayor, midfielder, minister,
+    musician, nurse, officer, official, owner, partner, pastor, photographer, physician, pilot, player, poet,
+    politician, premier, president, priest, producer, professor, prosecutor, publisher, reporter,
+    representative, researcher, scientist, secretary, senator, singer, speaker, specialist, spokesman,
+    spokesperson, spokeswoman, strategist, striker, student, teacher, trader, treasurer, worker, writer]
+  place-adjective: [afghan, african, albanian, algerian, american, angolan, arab, argentine, argentinian,
+    armenian, asian, australian, austrian, bangladeshi, belarusian, belgian, bolivian, bosnian, brazilian,
+    british, bulgarian, burmese, cambodian, canadian, chechen, chilean, chinese, colombian, congolese, croatian,
+    cuban, cypriot, czech, danish, dutch, ecuadorian, egyptian, english, eritrean, estonian, ethiopian, european,
+    filipino, finnish, french, georgian, german, ghanaian, greek, guatemalan, haitian, honduran, hungarian,
+    icelandic, indian, indonesian, iranian, iraqi, irish, israeli, italian, ivorian, jamaican, japanese,
+    jordanian, kazakh, kenyan, korean, kurdish, kuwaiti, latvian, lebanese, liberian, libyan, lithuanian,
+    malaysian, malian, mexican, moroccan, nepalese, nicaraguan, nigerian, norwegian, pakistani, palestinian,
+    peruvian, philippine, polish, portuguese, qatari, romanian, russian, rwandan, salvadoran, saudi, scottish,
+    senegalese, serb, serbian, slovak, slovenian, somali, soviet, spanish, sudanese, swedish, swiss, syrian,
+    taiwanese, tanzanian, thai, tibetan, tunisian, turkish, ugandan, ukrainian, uruguayan, uzbek, venezuelan,
+    vietnamese, welsh, yemeni, yugoslav, zambian, zimbabwean]

@@ -1,0 +1,7 @@
+"""Where the training commands put what ships."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent.parent / "rr_indexer"
+TEXT_DATA = _PACKAGE / "text" / "data"
+NAMES_DATA = _PACKAGE / "names" / "data"

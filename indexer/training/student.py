@@ -1,0 +1,120 @@
+"""The tagger in PyTorch. `rr_indexer.names.network` runs its exported weights."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from rr_indexer.names.features import FIRST_WORD_ROW
+from rr_indexer.names.guesses import LABELS
+from rr_indexer.names.network import FARTHEST, GATE, REACH
+from rr_indexer.names.page import CONTEXTS
+from rr_indexer.text.tagset import TAGS
+
+_STEPS_A_DEVIATION = 5
+"""How finely the table is rounded. Coarser would compress better."""
+
+
+@dataclass(frozen=True, slots=True)
+class Size:
+    vector: int = 128
+    narrow: int = 64
+    layers: int = 3
+    wide: int = 160
+    dropout: float = 0.1
+
+
+def _threes(states: Tensor, pages: Tensor | None = None) -> Tensor:
+    before, after = states.roll(1, 0), states.roll(-1, 0)
+    if pages is not None:
+        before, after = before * (pages.roll(1) == pages)[:, None], after * (pages.roll(-1) == pages)[:, None]
+    return torch.cat([before, states, after], 1)
+
+
+def _means(states: Tensor, groups: Tensor, size: int) -> Tensor:
+    sums = states.new_zeros(size, states.shape[1]).index_add(0, groups, states)
+    counts = states.new_zeros(size).index_add(0, groups, states.new_ones(len(groups)))
+    return (sums / counts.clamp(min=1)[:, None]).index_select(0, groups)
+
+
+class Student(nn.Module):  # type: ignore[misc, unused-ignore]
+    def __init__(self, size: Size, pretrained: Tensor) -> None:
+        super().__init__()
+        self.size = size
+        self.register_buffer("pretrained", pretrained / pretrained.std())
+        self.project = nn.Sequential(
+            nn.Linear(pretrained.shape[1], 768), nn.GELU(), nn.Linear(768, size.vector)
+        )
+        self.table = nn.Parameter(torch.zeros(FIRST_WORD_ROW + len(pretrained), size.vector))
+        self.context = nn.Parameter(torch.randn(CONTEXTS, size.narrow) * 0.02)
+        self.narrow = nn.ModuleList(nn.Linear(3 * size.narrow, size.narrow) for _ in range(size.layers))
+        self.heads = nn.Linear(size.narrow, len(TAGS) + 1)
+        self.enter = nn.Linear(size.vector + (2 * REACH + 1) * size.narrow, size.wide, bias=False)
+        self.distance = nn.Parameter(torch.zeros(FARTHEST**2, size.wide))
+        self.before, self.after = nn.Linear(3 * size.wide, size.wide), nn.Linear(3 * size.wide, size.wide)
+        self.pool = nn.Linear(2 * size.wide, size.wide, bias=False)
+        self.page = nn.Linear(size.wide, size.wide)
+        self.labels = nn.Linear(size.wide, LABELS)
+
+    def _drop(self, states: Tensor, share: float = 1.0) -> Tensor:
+        return functional.dropout(states, self.size.dropout * share, self.training)
+
+    def _word_vectors(self, rows: Tensor) -> Tensor:
+        """A word's own row is often hidden, so that words never seen in training do well without one."""
+        words = rows[:, 0]
+        known = words >= FIRST_WORD_ROW
+        projected = self.project(self._drop(self.pretrained[(words - FIRST_WORD_ROW).clamp(min=0)]))
+        kept = torch.rand(rows.shape, device=rows.device) > (0.15 if self.training else -1)
+        kept[:, 1:3] = True
+        kept[:, 0] = ~known | (kept[:, 0] & kept[:, 0].roll(1))
+        own = (self.table.index_select(0, rows.flatten()).view(*rows.shape, -1) * kept[..., None]).sum(1)
+        return own + projected * known[:, None]
+
+    def forward(self, batch: dict[str, Tensor]) -> tuple[Tensor, Tensor, Tensor]:
+        """The heads for each token, the candidates, and their labels. Pages lie end to end, with blanks between."""
+        present = (batch["pages"] >= 0)[:, None]
+        vectors = self._word_vectors(batch["rows"]).index_select(0, batch["numbers"])
+        states = self._drop(vectors[:, : self.size.narrow], 0.3) + self.context.index_select(
+            0, batch["contexts"]
+        )
+        states = states * present
+        for layer in self.narrow:
+            states = states + self._drop(layer(_threes(states)).relu(), 0.3) * present
+        heads = self.heads(states)
+        chosen = (heads[:, -1] > GATE) | (batch["labels"][:, 0] < 0.5)
+        candidates = (chosen & present[:, 0]).nonzero()[:, 0]
+
+        pages = batch["pages"][candidates]
+        offsets = torch.arange(-REACH, REACH + 1, device=candidates.device)
+        around = states.index_select(0, (candidates[:, None] + offsets).flatten()).view(len(candidates), -1)
+        before = ((candidates - candidates.roll(1)).abs() - 1).clamp(0, FARTHEST - 1)
+        wide = self.enter(self._drop(torch.cat([vectors.index_select(0, candidates), around], 1)))
+        wide = (wide + self.distance.index_select(0, before * FARTHEST + before.roll(-1))).relu()
+        wide = wide + self.before(self._drop(_threes(wide, pages))).relu()
+        alike = _means(wide, batch["families"][candidates], len(states))
+        whole = _means(wide, pages, len(states) // FARTHEST)
+        wide = (
+            wide + (self.pool(self._drop(torch.cat([wide, alike], 1))) + self.page(self._drop(whole))).relu()
+        )
+        wide = wide + self.after(self._drop(_threes(wide, pages))).relu()
+        return heads, candidates, self.labels(self._drop(wide))
+
+    @torch.no_grad()  # type: ignore[untyped-decorator, unused-ignore]
+    def export(self, words: str) -> dict[str, Any]:
+        """The table is rounded to whole numbers, and the other weights are scaled to its unit."""
+        table = self.table.clone()
+        table[FIRST_WORD_ROW:] += self.project(self.pretrained)
+        unit = float(table[FIRST_WORD_ROW:].std()) / _STEPS_A_DEVIATION
+        weights = {"context": self.context / unit, "distance": self.distance}
+        for name, layer in self.named_modules():
+            if isinstance(layer, nn.Linear) and not name.startswith("project"):
+                weights[name] = layer.weight.T * (unit if name in ("heads", "enter") else 1)
+                if layer.bias is not None:
+                    weights[f"{name}.bias"] = layer.bias / (unit if name.startswith("narrow") else 1)
+        return {name: np.ascontiguousarray(w.half().cpu().numpy()) for name, w in weights.items()} | {
+            "table": (table / unit).round().clip(-127, 127).to(torch.int8).cpu().numpy(),
+            "words": np.frombuffer(words.encode(), np.uint8),
+        }
