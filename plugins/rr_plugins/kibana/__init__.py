@@ -1,0 +1,1 @@
+"""Dashboards for Kibana and OpenSearch Dashboards, from one definition."""
