@@ -24,8 +24,10 @@ class MissingStoreError(StoreError):
 class LeaseLostError(StoreError):
     """Another writer took over, so this one may write no more."""
 
-    def __init__(self) -> None:
-        super().__init__("Another writer took over while this one stalled: run the command again.")
+    def __init__(
+        self, message: str = "Another writer took over while this one stalled: run it again."
+    ) -> None:
+        super().__init__(message)
 
 
 class RowsRefusedError(StoreError):

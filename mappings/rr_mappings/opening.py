@@ -5,6 +5,8 @@ from rr_mappings.schema import FORMAT_VERSION
 from rr_mappings.settings import Settings
 from rr_mappings.store import Store
 
+FORMAT_RECORD = "format"
+
 
 def is_url(location: str) -> bool:
     return "://" in location
@@ -12,29 +14,36 @@ def is_url(location: str) -> bool:
 
 def open_store(settings: Settings, create: bool = False) -> Store:
     """Raises MissingStoreError if there is no store there yet, unless `create` is set."""
-    store = _adapter(settings)
+    store = open_unchecked(settings)
     try:
-        version = store.state("format").get("version")
-        if version is None and create:
+        if create and not store.state(FORMAT_RECORD):
             store.create()
-            store.swap_state("format", {"version": FORMAT_VERSION}, None)  # last, so it marks a whole store
-        elif version is None:
-            raise MissingStoreError(
-                f"There is no store named {settings.name} at {store.location}: "
-                "run 'rr-index ingest' first, or check --store and --name."
-            )
-        elif version > FORMAT_VERSION:
-            raise StoreError(
-                f"The store at {store.location} has format version {version}, and this rr-index reads "
-                f"up to version {FORMAT_VERSION}: upgrade rr-index."
-            )
+            store.swap_state(FORMAT_RECORD, {"version": FORMAT_VERSION}, None)  # last: it marks a whole store
+        _check_format(store, settings.name)
     except BaseException:
         store.close()
         raise
     return store
 
 
-def _adapter(settings: Settings) -> Store:
+def _check_format(store: Store, name: str) -> None:
+    record = store.state(FORMAT_RECORD)
+    if not record:
+        raise MissingStoreError(
+            f"There is no store named {name} at {store.location}: "
+            "run 'rr-index ingest' first, or check --store and --name."
+        )
+    if record["version"] > FORMAT_VERSION:
+        raise StoreError(
+            f"The store at {store.location} has format version {record['version']}, and this rr-index reads "
+            f"up to version {FORMAT_VERSION}: upgrade rr-index."
+        )
+    if record.get("copying"):
+        raise StoreError(f"The store at {store.location} is an unfinished copy: run 'rr-index copy' again.")
+
+
+def open_unchecked(settings: Settings) -> Store:
+    """The adapter alone, whatever is or is not stored there."""
     # Each adapter's libraries are slow to import, and a run needs only one.
     if is_url(settings.store):
         from rr_mappings.engine.connection import connect

@@ -86,7 +86,8 @@ class Store(ABC):
         """Every row, in order of id, a page at a time."""
 
     @abstractmethod
-    def count(self, table: Table) -> int: ...
+    def count(self, table: Table, having: str | None = None) -> int:
+        """All rows, or those with a value for the key `having`."""
 
     @abstractmethod
     def put(self, table: Table, rows: Iterable[Row], epoch: int) -> None:

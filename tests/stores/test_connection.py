@@ -137,7 +137,9 @@ def test_only_the_items_rejected_inside_a_200_are_sent_again(relayed):
 
 def test_a_413_splits_the_request_down_to_the_row_that_is_too_large(relayed):
     relay, store = relayed
-    relay.intercept = lambda request, forward: Response(413, b"") if len(request.body) > 300 else forward(request)
+    relay.intercept = lambda request, forward: (
+        Response(413, b"") if len(request.body) > 300 else forward(request)
+    )
     with pytest.raises(RowsRefusedError) as refusal:
         store.put(Table.ENTITIES, [{"id": "large", "name": "x" * 300}, *ROWS], 1)
     assert list(refusal.value.causes) == ["large"]
@@ -152,7 +154,9 @@ def test_a_swap_whose_reply_was_lost_still_counts_as_won(relayed, elastic):
         forward(request)
 
     relay.intercept = lose_the_reply
-    assert store.swap_state(f"lost-{elastic}", {"n": 1}, None) == store.read_state(f"lost-{elastic}") is not None
+    assert (
+        store.swap_state(f"lost-{elastic}", {"n": 1}, None) == store.read_state(f"lost-{elastic}") is not None
+    )
 
 
 def test_an_index_of_the_users_is_not_taken_over(existing):

@@ -96,7 +96,7 @@ def _can_subtract(entity: Entity, lost: Sequence[Sighting], gained: Sequence[Sig
 
 
 def _subtracted(entity: Entity, lost: Sequence[Sighting]) -> Entity:
-    """The profile keeps a trace of the lost context, among a thousand others, until the next refit."""
+    """The profile keeps a trace of the lost context, among that of a thousand other documents."""
     counts = Counter({variant.text: variant.count for variant in entity.variants})
     for seen in lost:
         counts -= Counter({variant.text: variant.count for variant in seen.variants})

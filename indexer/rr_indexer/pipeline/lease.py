@@ -20,7 +20,7 @@ from rr_mappings.settings.ingest import IngestSettings
 from rr_mappings.store import State, Store
 
 RECORD = "writer"
-_WAITING = "waiting"
+WAITING = "waiting"
 _POLL_SECONDS = 0.1
 
 
@@ -49,7 +49,7 @@ class Lease:
                     f"has held the store for {self._settings.wait_seconds:g} seconds: try again later."
                 )
             note = {"writer": self._name, "until": time.time() + 10 * _POLL_SECONDS}
-            self._store.swap_state(_WAITING, note, self._store.read_state(_WAITING))
+            self._store.swap_state(WAITING, note, self._store.read_state(WAITING))
             time.sleep(_POLL_SECONDS)
         self._released = threading.Event()
         threading.Thread(target=self._keep_alive, args=[self._released], daemon=True).start()
@@ -90,7 +90,7 @@ class Lease:
 
     def _let_others_go_first(self) -> None:
         """A busy ingest would otherwise take the lease back before a waiting correction noticed it free."""
-        waiting = self._store.state(_WAITING)
+        waiting = self._store.state(WAITING)
         if waiting and waiting["writer"] != self._name and waiting["until"] > time.time():
             time.sleep(3 * _POLL_SECONDS)
 

@@ -46,8 +46,8 @@ class EmbeddedStore(Store):
     def scan(self, table: Table, fields: Sequence[str] | None = None) -> Iterator[Row]:
         return self._tables.scan(table, fields)
 
-    def count(self, table: Table) -> int:
-        return self._tables.count(table)
+    def count(self, table: Table, having: str | None = None) -> int:
+        return self._tables.count(table, having)
 
     def put(self, table: Table, rows: Iterable[Row], epoch: int) -> None:
         self._tables.put(table, rows, epoch)

@@ -89,7 +89,10 @@ class Tables:
             yield from (_parsed(body, fields) for _, body in page)
             last = page[-1][0]
 
-    def count(self, table: Table) -> int:
+    def count(self, table: Table, having: str | None) -> int:
+        if having:
+            sql = f"SELECT count(DISTINCT number) FROM {table}_keys WHERE key = ?"
+            return int(self._database.select(sql, [having])[0][0])
         return int(self._database.select(f"SELECT count(*) FROM {table}")[0][0])
 
     def put(self, table: Table, rows: Iterable[Row], epoch: int) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
 from rr_mappings.errors import UsageError
+from rr_mappings.opening import is_url
 from rr_mappings.settings import Settings
 
 
@@ -42,3 +43,14 @@ def address_of(settings: Settings) -> Address:
     if username:
         return Address(url, "Basic " + b64encode(f"{username}:{password or ''}".encode()).decode())
     return Address(url, None)
+
+
+def settings_for(location: str, settings: Settings) -> Settings:
+    """Settings for a second place. The store's credentials are not sent to any other cluster."""
+    other = settings.model_copy(update={"store": location})
+    if is_url(location) and is_url(settings.store):
+        if address_of(other).url != address_of(settings).url:
+            return other.model_copy(update={"api_key": None, "username": None, "password": None})
+        if not urlsplit(location).username:
+            return settings
+    return other

@@ -112,9 +112,8 @@ def connect(settings: Settings) -> Connection:
     version = reply.body.get("version") if isinstance(reply.body, dict) else None
     if not isinstance(version, dict):
         raise StoreError(f"The server at {address.url} is neither Elasticsearch nor OpenSearch.")
-    if version.get("distribution") == "opensearch" or "OpenSearch" in str(reply.body.get("tagline")):
+    if version.get("distribution") == "opensearch" or str(version.get("number")).startswith("7."):
+        # OpenSearch can be set to call itself 7.10, and the Elasticsearch client speaks only to 8 and later.
         return replace(probe, retry_seconds=settings.retry_seconds)
     probe.client.close()
-    if not str(version.get("number")).startswith(("8.", "9.")):
-        raise StoreError(f"{address.url} is Elasticsearch {version.get('number')}: rr-index needs 8 or 9.")
     return Connection(address, ElasticsearchClient(address.url, settings), settings.retry_seconds)

@@ -67,8 +67,10 @@ class EngineStore(Store):
     def scan(self, table: Table, fields: Sequence[str] | None = None) -> Iterator[Row]:
         return self._pages(table, {"match_all": {}}, fields)
 
-    def count(self, table: Table) -> int:
-        return int(self._search(table, {"size": 0, "track_total_hits": True})["hits"]["total"]["value"])
+    def count(self, table: Table, having: str | None = None) -> int:
+        query = {"exists": {"field": having}} if having else {"match_all": {}}
+        reply = self._search(table, {"query": query, "size": 0, "track_total_hits": True})
+        return int(reply["hits"]["total"]["value"])
 
     def put(self, table: Table, rows: Iterable[Row], epoch: int) -> None:
         write_all(self.connection, self._alias(table), (put_action(row, epoch) for row in rows))

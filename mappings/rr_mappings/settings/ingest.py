@@ -1,6 +1,6 @@
 """How an ingest runs."""
 
-from pydantic import Field
+from pydantic import Field, SecretStr
 
 from rr_mappings.settings.section import Section
 
@@ -10,6 +10,8 @@ class IngestSettings(Section):
     """Processes that read and tag. By default, one for each core; with 1, all runs in one process."""
     scheduler: str | None = None
     """The address of a Dask scheduler, whose workers are then used in place of local processes."""
+    source_api_key: SecretStr | None = None
+    """The API key for --from-index, when that index is on another cluster than the store."""
     batch_size: int = Field(default=500, ge=1, le=10_000)
     """Documents resolved and written at a time."""
     lease_seconds: float = Field(default=30, gt=0)
@@ -18,8 +20,8 @@ class IngestSettings(Section):
     """How long to wait for another writer's turn to end."""
     settle_seconds: float = Field(default=2, ge=0)
     """With --watch, how long a file must stay unchanged before it is read."""
-    poll_seconds: float = Field(default=60, gt=0)
-    """With --watch, how often the folders are listed anyway, for network drives that send no events."""
+    poll_seconds: float = Field(default=1, gt=0)
+    """With --watch, the least time between two listings of the folders."""
     refit_share: float = Field(default=0.5, gt=0)
     """With --watch, refit once the changes since the last refit reach this share of the store."""
     refit_changes: int = Field(default=1000, ge=1)

@@ -22,9 +22,9 @@ from rr_plugins.cli.refit import refit
 from rr_plugins.cli.rejects import rejects
 from rr_plugins.cli.related import related
 from rr_plugins.cli.resolve import evaluate_identity, resolve
-from rr_plugins.cli.who import who
 from rr_plugins.cli.search import search
 from rr_plugins.cli.status import status
+from rr_plugins.cli.who import who
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 evaluate = typer.Typer(no_args_is_help=True, help="Score a stage against your own labels.")

@@ -1,0 +1,39 @@
+"""Reads every record of an index that somebody else wrote."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+from urllib.parse import quote
+
+from rr_mappings.engine.connection import Connection
+from rr_mappings.errors import StoreError
+
+_KEEP_ALIVE = "30m"
+_PAGE = 500
+
+
+def count_records(connection: Connection, index: str) -> int:
+    reply = connection.request("GET", f"/{quote(index, safe=',*')}/_count", allow={404})
+    if reply.status == 404:
+        raise StoreError(f"There is no index called {index} at {connection.address.url}.")
+    return int(reply.body["count"])
+
+
+def scroll_records(connection: Connection, index: str) -> Iterator[dict[str, Any]]:
+    """The hits, each with `_index`, `_id` and `_source`. A scroll suits every engine and mapping."""
+    target = f"/{quote(index, safe=',*')}/_search?scroll={_KEEP_ALIVE}&allow_partial_search_results=false"
+    page = connection.request("POST", target, {"size": _PAGE, "sort": ["_doc"]}).body
+    once = replace(connection, retry_seconds=0)  # asking again would skip the page whose reply was lost
+    left = page["hits"]["total"]["value"]
+    try:
+        while hits := page["hits"]["hits"]:
+            left -= len(hits)
+            yield from hits
+            onward = {"scroll": _KEEP_ALIVE, "scroll_id": page["_scroll_id"]}
+            page = once.request("POST", "/_search/scroll", onward).body
+    finally:
+        with suppress(StoreError, KeyError):  # it expires by itself
+            once.request("DELETE", "/_search/scroll", {"scroll_id": page["_scroll_id"]})
+    if left:
+        raise StoreError(f"The engine left out {left} records of {index}: run the command again.")

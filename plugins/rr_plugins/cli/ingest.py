@@ -1,0 +1,121 @@
+"""`rr-index ingest`."""
+
+import signal
+import sys
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rr_mappings.errors import UsageError
+from rr_mappings.opening import open_store
+from rr_mappings.settings import Settings
+from rr_mappings.settings.loading import override
+from rr_plugins.cli.feed_options import with_feed_options
+from rr_plugins.cli.options import AsJson, with_settings
+from rr_plugins.cli.output import SOME_REJECTED, err, out, write_json
+
+if TYPE_CHECKING:
+    from rr_indexer.pipeline.ingesting import IngestReport
+
+Paths = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="PATH...", help="Files and folders; - is standard input.", readable=False),
+]
+FromIndex = Annotated[
+    str | None,
+    typer.Option(
+        metavar="INDEX|URL", help="Read an existing index: its name on the store's cluster, or its URL."
+    ),
+]
+
+
+@with_settings
+@with_feed_options
+def ingest(
+    settings: Settings,
+    paths: Paths = None,
+    from_index: FromIndex = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Keep following the folders.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only show how the files would be read.")
+    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Read and tag even what is unchanged.")] = False,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="Processes to use.", show_default="all cores")
+    ] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use a Dask cluster.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find the names in articles, resolve them, learn related terms, and store it all."""
+    from rr_indexer.feeds.files import list_files
+
+    settings = override(settings, ingest={"workers": workers, "scheduler": scheduler})
+    if bool(paths) == bool(from_index):
+        raise UsageError(
+            "Say what to ingest: files and folders, as in 'rr-index ingest feed/', or --from-index."
+        )
+    if (watch and (dry_run or force)) or (from_index and (watch or dry_run)):
+        raise UsageError(
+            "--watch and --dry-run go with files, and --watch with neither --dry-run nor --force."
+        )
+    list_files(paths or [])  # a mistyped path should not leave an empty store behind
+    if paths and dry_run:
+        from rr_plugins.cli.dry_run import show_dry_run
+
+        rejected = show_dry_run(paths, settings.feeds, as_json)
+    elif paths and watch:
+        return _watch(paths, settings, as_json)
+    else:
+        rejected = show_report(_once(paths or [], from_index, settings, force), as_json)
+    raise typer.Exit(SOME_REJECTED if rejected else 0)
+
+
+def show_report(report: "IngestReport", as_json: bool) -> int:
+    """Returns the number rejected."""
+    counts = asdict(report)
+    if as_json:
+        write_json(counts)
+    else:
+        shown = (f"{count:,} {name}" for name, count in counts.items() if count or name != "withdrawn")
+        out.print(", ".join(shown))
+    sys.stdout.flush()
+    return report.rejected
+
+
+def _once(paths: list[Path], index: str | None, settings: Settings, force: bool) -> "IngestReport":
+    from rr_indexer.pipeline import existing_index, ingesting
+    from rr_plugins.cli.progress import display
+
+    with open_store(settings, create=True) as store, display("Ingesting") as observer:
+        if index:
+            return existing_index.ingest_index(store, index, settings, observer, force)
+        return ingesting.ingest(store, paths, settings, observer, force)
+
+
+def _watch(paths: list[Path], settings: Settings, as_json: bool) -> None:
+    stop = Event()
+
+    def on_signal(number: int, _: object) -> None:
+        signal.signal(number, signal.SIG_DFL)  # a second one does not wait for the batch
+        stop.set()
+
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, on_signal)
+
+    from rr_indexer.pipeline.watching import watch
+    from rr_plugins.cli.progress import StoppedError, display
+
+    with (
+        open_store(settings, create=True) as store,
+        display("Ingesting", stop) as observer,
+        suppress(StoppedError),
+    ):
+        err.print("Watching for new and changed files. Ctrl-C stops.")
+        for report in watch(store, paths, settings, observer, stop):
+            observer.rest()
+            if report:
+                show_report(report, as_json)

@@ -1,0 +1,26 @@
+"""`rr-index refit`."""
+
+from dataclasses import asdict
+
+from rr_mappings.opening import open_store
+from rr_mappings.settings import Settings
+from rr_plugins.cli.options import AsJson, with_settings
+from rr_plugins.cli.output import out, write_json
+
+
+@with_settings
+def refit(settings: Settings, as_json: AsJson = False) -> None:
+    """Learn who is who, and the related terms, afresh from what is stored. Entity ids are kept."""
+    from rr_indexer.pipeline import refitting
+    from rr_indexer.pipeline.status import store_status
+    from rr_plugins.cli.progress import display
+
+    with open_store(settings) as store, display("Refitting") as observer:
+        refitting.refit(store, settings, observer)
+        status = store_status(store)
+    if as_json:
+        write_json(asdict(status))
+    else:
+        out.print(
+            f"{status.documents:,} documents, {status.entities:,} entities, {status.lexicon.terms:,} terms"
+        )

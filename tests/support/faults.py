@@ -1,0 +1,67 @@
+"""Runs a job in a child process that is killed, stopped or starved of disk at a chosen write."""
+
+import multiprocessing
+import os
+import resource
+import signal
+import sys
+
+from rr_indexer.pipeline.ingesting import ingest
+from rr_indexer.pipeline.refitting import refit
+from rr_mappings.errors import LeaseLostError, StoreError
+from rr_mappings.opening import open_store
+
+LEASE_LOST, STORE_ERROR = 4, 5
+
+# Children are forked from a server that has done the slow imports.
+_CONTEXT = multiprocessing.get_context("forkserver")
+_CONTEXT.set_forkserver_preload([__name__, "rr_indexer.pipeline.learning", "opensearchpy", "tantivy"])
+
+
+def start(settings, paths=None, at_write=None, sending=signal.SIGKILL, file_limit=None):
+    """Ingest `paths`, or refit if there are none. The signal comes halfway through write number `at_write`."""
+    child = _CONTEXT.Process(target=_run, args=(settings, paths, at_write, sending, file_limit), daemon=True)
+    child.start()
+    return child
+
+
+def exit_code(child):
+    child.join(120)
+    return child.exitcode
+
+
+def _run(settings, paths, at_write, sending, file_limit):
+    if file_limit:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (file_limit, file_limit))
+    try:
+        with open_store(settings) as store:
+            _interrupt(store, at_write, sending)
+            ingest(store, paths, settings) if paths else refit(store, settings)
+    except StoreError as error:
+        sys.exit(LEASE_LOST if isinstance(error, LeaseLostError) else STORE_ERROR)
+
+
+def _interrupt(store, at_write, sending):
+    writes = 0
+
+    def step():
+        nonlocal writes
+        writes += 1
+        if writes == at_write:
+            os.kill(os.getpid(), sending)
+
+    def in_halves(write):
+        def halved(table, rows, epoch):
+            if rows := list(rows):
+                write(table, rows[: len(rows) // 2], epoch)
+                step()
+                write(table, rows[len(rows) // 2 :], epoch)
+
+        return halved
+
+    def before(write):
+        return lambda *arguments: step() or write(*arguments)
+
+    store.put, store.remove = in_halves(store.put), in_halves(store.remove)
+    store.swap_state, store.refresh = before(store.swap_state), before(store.refresh)
+    store.remove_where = before(store.remove_where)
