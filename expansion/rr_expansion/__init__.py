@@ -1,6 +1,7 @@
 """Rewrites searches with the names and associated terms that a store has learned."""
 
 from rr_expansion.records import Addition, Candidate, Concept, Expansion, Steering
+from rr_expansion.requests import Rewritten
 from rr_expansion.rewriter import ExpandedQuery, Rewriter
 from rr_expansion.searching import Facet, Found, Results, Search, search
 from rr_expansion.snippets import Mark, Marked
@@ -19,6 +20,7 @@ __all__ = [
     "Marked",
     "Results",
     "Rewriter",
+    "Rewritten",
     "Search",
     "Settings",
     "Steering",

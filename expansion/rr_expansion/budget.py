@@ -6,21 +6,23 @@ from dataclasses import replace
 from rr_expansion.records import Addition, Expansion
 
 
-def clauses_of(addition: Addition) -> int:
-    return sum(text.count(" ") + 1 for text, _ in addition.phrases) + bool(addition.entity)
+def clauses_of(addition: Addition, repeats: int) -> int:
+    """In one field, if each addition to a name is sent `repeats` times."""
+    terms = sum(text.count(" ") + 1 for text, _ in addition.phrases) + bool(addition.entity)
+    return terms if addition.kind == "associate" else terms * repeats
 
 
-def within_budget(expansion: Expansion, off: Collection[str], clauses: int) -> Expansion:
+def within_budget(expansion: Expansion, off: Collection[str], clauses: int, repeats: int = 1) -> Expansion:
     """Associated terms go before any addition to a name, and of each the lightest first."""
     live = [addition for addition in expansion.additions() if addition.id not in off]
-    excess = sum(map(clauses_of, live)) - clauses
+    excess = sum(clauses_of(addition, repeats) for addition in live) - clauses
     if excess <= 0 and not off:
         return expansion
     dropped = set()
     for addition in sorted(live, key=lambda each: (each.kind != "associate", each.weight)):
         if excess > 0:
             dropped.add(addition.id)
-            excess -= clauses_of(addition)
+            excess -= clauses_of(addition, repeats)
 
     def marked(additions: tuple[Addition, ...]) -> tuple[Addition, ...]:
         return tuple(

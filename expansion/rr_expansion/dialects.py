@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rr_expansion.syntax import Clause, Group, Node, Parser, QuerySyntaxError, Run, grouped, is_blank
+from rr_expansion.syntax import Clause, Group, Literal, Node, Parser, QuerySyntaxError, Run, grouped, is_blank
 
 _OWN = re.compile(
     r"""(?P<open>\() | (?P<close>\))
@@ -38,7 +38,7 @@ _SIMPLE = re.compile(
 
 
 class _OwnParser(Parser):
-    """AND binds more tightly than OR, and NOT applies to the whole of its level."""
+    """AND binds more tightly than OR."""
 
     def combine(self, clauses: Sequence[Clause]) -> Node:
         sides: list[list[Clause]] = [[]]
@@ -52,6 +52,9 @@ class _OwnParser(Parser):
 
     def continues(self, last: Clause) -> bool:
         return not last.modifier
+
+    def negated(self, node: Node, as_typed: Literal) -> Node:
+        return node
 
 
 class _SimpleParser(Parser):
@@ -73,7 +76,7 @@ class _SimpleParser(Parser):
 
     def continues(self, last: Clause) -> bool:
         # In `a | b c` with AND as the default, "c" is required of "a" too.
-        return not last.modifier and not (self.require_all and last.conjunction == "OR")
+        return not (self.require_all and last.conjunction == "OR")
 
 
 def parse_own(text: str) -> Node:

@@ -49,7 +49,7 @@ class Known:
 
 class Knowledge(Protocol):
     def named(self, keys: Collection[str]) -> Mapping[str, Sequence[Known]]:
-        """For each `name_key` that any entity has, those entities."""
+        """The entities by `name_key`, at least for those of these keys that any entity has."""
 
     def uses(self, keys: Collection[str]) -> Mapping[str, int]:
         """For each such key, its mentions over all entities."""

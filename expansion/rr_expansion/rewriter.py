@@ -1,5 +1,6 @@
 """The rewriter, as an application holds it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -9,6 +10,9 @@ from rr_expansion.dialects import parse_own
 from rr_expansion.knowledge import Knowledge, StoreKnowledge
 from rr_expansion.reading import read
 from rr_expansion.records import Expansion, Steering
+from rr_expansion.requests import Rewritten, rewrite_request
+from rr_expansion.scope import OWN, Scope
+from rr_expansion.snapshot import Snapshot
 from rr_expansion.syntax import Node, Run, runs_of
 from rr_mappings.engine.dsl import to_dsl
 from rr_mappings.errors import UsageError
@@ -57,6 +61,12 @@ class Rewriter:
     settings: ExpansionSettings
 
     @classmethod
+    def in_memory(cls, store: Store, settings: ExpansionSettings | None = None) -> Self:
+        """Reads the store once, and never again: slow to start, and then needs no round trip."""
+        settings = settings or ExpansionSettings()
+        return cls(Snapshot(store, settings.snapshot_entities), settings)
+
+    @classmethod
     def of(cls, store: Store, settings: ExpansionSettings | None = None) -> Self:
         """Asks the store for what each query needs, so it starts at once and is always current."""
         return cls(StoreKnowledge(store), settings or ExpansionSettings())
@@ -70,3 +80,10 @@ class Rewriter:
         expansion = within_budget(expansion, steering.off, self.settings.max_clauses)
         target = Target(label="" if named else None)
         return ExpandedQuery(whole_query(node, expansion, target, steering.wide), expansion)
+
+    def rewrite(
+        self, body: Mapping[str, Any], steering: Steering = _UNSTEERED, *, fields: Sequence[str] | None = None
+    ) -> Rewritten:
+        """Expand a `_search` or `_count` body. For an index that is not ours, name its `fields`."""
+        scope = OWN if fields is None else Scope(tuple(fields))
+        return rewrite_request(body, scope, self.knowledge, self.settings, steering)

@@ -76,11 +76,12 @@ def grouped(clauses: Sequence[Clause], require_all: bool) -> Node:
     """Lucene's rule: a conjunction settles the clauses on both of its sides, and there is no precedence."""
     slots: dict[str, list[Node]] = {"must": [], "should": [], "must_not": []}
     for clause, after in zip(clauses, [*(each.conjunction for each in clauses[1:]), ""], strict=True):
-        if require_all:
-            required = after == "AND" or "OR" not in (clause.conjunction, after)
+        node = clause.node
+        if require_all:  # OR frees only the word beside it, so the rest of a run stays required
+            is_long = isinstance(node, Run) and len(node.text.split()) > 1
+            required = is_long or after == "AND" or "OR" not in (clause.conjunction, after)
         else:
             required = clause.modifier == "+" or "AND" in (clause.conjunction, after)
-        node = clause.node
         if isinstance(node, Run):
             node = replace(node, require_all=required or require_all)
         if not is_blank(node):
@@ -101,6 +102,7 @@ class Parser:
         self.text = text
         self.require_all = require_all
         self._tokens = tokens.finditer(text)
+        self._reached = 0
 
     def parse(self, field: str | None = None, depth: int = 0) -> Node:
         if depth > MAX_DEPTH:
@@ -109,7 +111,7 @@ class Parser:
         conjunction = modifier = ""
         closed = False
         for token in self._tokens:
-            kind = token.lastgroup
+            kind, self._reached = token.lastgroup, token.end()
             if closed := kind == "close":
                 break
             if kind == "conjunction" and clauses and not (conjunction or modifier):
@@ -117,7 +119,10 @@ class Parser:
             elif kind == "modifier" and not modifier:
                 modifier = "+" if token[0] == "+" else "-"
             else:
-                self._add(clauses, Clause(self._node(token, field, depth), conjunction, modifier))
+                node = self._node(token, field, depth)
+                if modifier == "-":
+                    node = self.negated(node, Literal(self.text[token.start() : self._reached], field))
+                self._add(clauses, Clause(node, conjunction, modifier))
                 conjunction = modifier = ""
         if closed != (depth > 0):
             raise QuerySyntaxError("a parenthesis without its partner")
@@ -128,9 +133,13 @@ class Parser:
     def combine(self, clauses: Sequence[Clause]) -> Node:
         return grouped(clauses, self.require_all)
 
+    def negated(self, node: Node, as_typed: Literal) -> Node:
+        """A stricter reading would exclude less, so the engine gets to read it."""
+        return as_typed
+
     def continues(self, last: Clause) -> bool:
         """Whether a plain word after this clause belongs to the same run."""
-        return last.modifier != "-"
+        return True
 
     def _node(self, token: re.Match[str], field: str | None, depth: int) -> Node:
         field = token.groupdict().get("field") or field

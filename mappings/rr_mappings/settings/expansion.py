@@ -26,6 +26,8 @@ class ExpansionSettings(Section):
     """The most term clauses added to one search, over all its fields. The lightest are dropped first."""
     max_words: int = Field(default=128, ge=1)
     """A query with more words than this is searched as it stands."""
+    name_clauses: bool = True
+    """Name the added clauses, so that each hit's `matched_queries` says which it has."""
     indices: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """Indices that rr-index did not write, by name or pattern, each with the text fields to expand."""
     snapshot_entities: int = Field(default=200_000, ge=0)

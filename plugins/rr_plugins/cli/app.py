@@ -23,6 +23,7 @@ from rr_plugins.cli.rejects import rejects
 from rr_plugins.cli.related import related
 from rr_plugins.cli.resolve import evaluate_identity, resolve
 from rr_plugins.cli.search import search
+from rr_plugins.cli.serve import serve
 from rr_plugins.cli.status import status
 from rr_plugins.cli.who import who
 
@@ -34,6 +35,7 @@ app.add_typer(export, name="export")
 app.command()(ingest)
 app.command()(search)
 app.command()(expand)
+app.command()(serve)
 app.command()(refit)
 app.command()(delete)
 app.command()(status)

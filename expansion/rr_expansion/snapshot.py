@@ -1,0 +1,66 @@
+"""All that rewriting needs of a store, in memory, so that a query costs no round trip."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from heapq import nlargest
+
+from rr_expansion.knowledge import Known, by_key, known_from, uses_by_key
+from rr_expansion.words import Frequencies, words_of
+from rr_mappings.associations import Lexicon, whole_lexicon
+from rr_mappings.batching import batched
+from rr_mappings.lookup import all_entities
+from rr_mappings.query import Words
+from rr_mappings.store import Store, Table
+
+_WORDS_AT_ONCE = 500
+_DRIFT = 0.1
+"""Words are counted again once the number of documents has changed by this share."""
+
+
+class Snapshot:
+    def __init__(self, store: Store, most_entities: int, earlier: "Snapshot | None" = None) -> None:
+        entities = nlargest(most_entities, map(known_from, all_entities(store)), key=lambda e: e.documents)
+        shared = {known.id for namesakes in by_key(entities).values() if namesakes[1:] for known in namesakes}
+        entities = [known if known.id in shared else replace(known, context="") for known in entities]
+        self.entities = len(entities)
+        self._named = by_key(entities)
+        self._uses = uses_by_key(entities)
+        self._lexicon = whole_lexicon(store)
+        self._frequencies: Frequencies = _counted(
+            store, _vocabulary(entities, self._lexicon), earlier._frequencies if earlier else None
+        )
+
+    @property
+    def generation(self) -> int:
+        return self._lexicon.generation
+
+    def named(self, keys: Collection[str]) -> Mapping[str, Sequence[Known]]:
+        return self._named
+
+    def uses(self, keys: Collection[str]) -> Mapping[str, int]:
+        return self._uses
+
+    def lexicon(self, typed: Iterable[str], entities: Iterable[str]) -> Lexicon:
+        return self._lexicon
+
+    def frequencies(self, words: Iterable[str]) -> Frequencies:
+        return self._frequencies
+
+
+def _vocabulary(entities: Iterable[Known], lexicon: Lexicon) -> set[str]:
+    words: set[str] = set()
+    for known in entities:
+        for writing in known.writings:
+            words.update(writing.words, words_of(writing.key))
+    terms = {entry.term for entry in lexicon.entries}
+    terms.update(associate.term for entry in lexicon.entries for associate in entry.associates)
+    return words.union(*(words_of(term.text) for term in terms))
+
+
+def _counted(store: Store, words: set[str], earlier: Frequencies | None) -> Frequencies:
+    documents, counts = store.count(Table.DOCUMENTS), {}
+    if earlier and abs(documents - earlier.documents) <= _DRIFT * earlier.documents:
+        documents, counts = earlier.documents, {word: n for word in words if (n := earlier.of(word))}
+    for batch in batched(sorted(words - counts.keys()), _WORDS_AT_ONCE):
+        counts.update(zip(batch, store.count_matches([Words(word) for word in batch]), strict=True))
+    return Frequencies(documents, counts)

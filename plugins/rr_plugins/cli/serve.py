@@ -1,0 +1,33 @@
+"""`rr-index serve`: the search proxy and the explorer page."""
+
+from typing import Annotated
+
+import typer
+
+from rr_mappings.opening import is_url
+from rr_mappings.settings import Settings
+from rr_mappings.settings.loading import override
+from rr_plugins.cli.options import with_settings
+from rr_plugins.cli.output import err
+
+
+@with_settings
+def serve(
+    settings: Settings,
+    port: Annotated[int | None, typer.Option(help="The port to listen on.", show_default="9201")] = None,
+    host: Annotated[
+        str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")
+    ] = None,
+    allow_host: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A name by which callers may reach this server.")
+    ] = None,
+) -> None:
+    """Expand the searches that an application sends to the engine, and serve the explorer page."""
+    from rr_plugins.proxy.running import run
+
+    def announce(url: str) -> None:
+        err.print(f"Explorer: {url}/_rr/", soft_wrap=True)
+        if is_url(settings.store):
+            err.print(f"Proxy: {url} (use it in place of the engine's URL)", soft_wrap=True)
+
+    run(override(settings, serve={"port": port, "host": host, "allowed_hosts": allow_host or None}), announce)
