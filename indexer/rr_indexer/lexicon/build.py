@@ -51,7 +51,11 @@ def rank(pairs: Pairs, terms: Terms, usage: Usage | None, settings: LexiconSetti
     lengths = np.tile([nouns, settings.others_per_term, settings.others_per_term], (len(terms), 1))
     scores: Floats = np.zeros(0)
     if pairs.together.nnz:
-        scores = blend(pairs, usage) if usage else _MEASURES[settings.measure](pairs)
+        scores = (
+            blend(pairs, usage)
+            if usage and settings.measure == "blend"
+            else _MEASURES[settings.measure](pairs)
+        )
     if weighted:
         scores[scores < settings.mutual_information_threshold] = 0
     lists = best_lists(pairs.together, scores, measures.overlap(pairs), kinds, lengths)
