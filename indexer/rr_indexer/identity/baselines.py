@@ -10,7 +10,7 @@ from rapidfuzz.distance import JaroWinkler
 
 CLOSE = 0.9
 """The Jaro-Winkler similarity at which two words count as one, as in the paper."""
-THRESHOLD = 0.9
+THRESHOLD = 0.7
 
 Vector = Mapping[str, float]
 

@@ -6,8 +6,9 @@ Reading chains needs only the document, so worker processes can do it.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from rr_indexer.identity.appearance import packed
+from rr_indexer.identity.appearance import packed, shortens
 from rr_indexer.identity.grouping import commonest_type, fullness, group_mentions
+from rr_indexer.identity.name import Name
 from rr_indexer.identity.occurrences import Occurrence, Position, read_occurrences
 from rr_indexer.identity.surroundings import nearby_words, topic_words
 from rr_mappings.documents import Annotated, Mention
@@ -26,6 +27,8 @@ class Evidence:
     gender: str = ""
     region: str = ""
     year: str = ""
+    apart: bool = False
+    """Whether the document has the name without its "Jr." as well, and means somebody else by that."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,11 +36,20 @@ class Chain:
     document: str
     positions: tuple[Position, ...]
     evidence: Evidence
-    perhaps: int | None = None
-    """The place, among the document's chains, of a longer name that this one may shorten."""
+    perhaps: tuple[int, ...] = ()
+    """The places, among the document's chains, of longer names that this one may shorten."""
+    may_be_another: bool = False
 
 
-def evidence_of(members: list[Occurrence], topic: tuple[str, ...], date: str | None) -> Evidence:
+def _is_apart(name: Name, members: list[Occurrence], everyone: list[Occurrence]) -> bool:
+    own = {one.position for one in members}
+    others = (one.name for one in everyone if one.position not in own)
+    return any(other.type == "PERSON" and not other.suffix and shortens(other, name) for other in others)
+
+
+def evidence_of(
+    members: list[Occurrence], everyone: list[Occurrence], topic: tuple[str, ...], date: str | None
+) -> Evidence:
     kind = commonest_type(members)
     fullest = members[0]
     if len(members) > 1:
@@ -54,20 +66,23 @@ def evidence_of(members: list[Occurrence], topic: tuple[str, ...], date: str | N
         words, gender = topic[:_TOPIC_WORDS_OF_OTHERS], ""
     terms = tuple(word for word in dict.fromkeys(words) if word not in name.words)
     region = next((one.region for one in members if one.region), "")
-    return Evidence(packed(name), forms, terms, gender, region, year)
+    apart = kind == "PERSON" and bool(name.suffix) and _is_apart(name, members, everyone)
+    return Evidence(packed(name), forms, terms, gender, region, year, apart)
 
 
 def read_chains(annotated: Annotated) -> list[Chain]:
     document = annotated.document
-    groups = group_mentions(read_occurrences(annotated))
+    everyone = read_occurrences(annotated)
+    groups = group_mentions(everyone)
     topic = topic_words(document) if groups else ()
     places = {group: n for n, group in enumerate(groups)}
     return [
         Chain(
             document.id,
             tuple(one.position for one in group.members),
-            evidence_of(group.members, topic, document.date),
-            places[group.perhaps] if group.perhaps else None,
+            evidence_of(group.members, everyone, topic, document.date),
+            tuple(places[longer] for longer in group.perhaps),
+            group.may_be_another,
         )
         for group in groups
     ]

@@ -11,8 +11,11 @@ from rr_indexer.identity.profile import Profile
 from rr_indexer.identity.weighing import IMPOSSIBLE, MOST_AGAINST, MOST_FOR, context_odds, name_odds
 from rr_mappings.settings.identity import IdentitySettings
 
-_IN_THE_DOCUMENT = 2.5
-"""The log odds in favour of a longer name in the same document."""
+_IN_THE_DOCUMENT = 0.5
+_LAST_NAMED = 1.0
+"""The log odds in favour of a longer name in the same document, and further of the likeliest."""
+_AGREEING = 0.8
+"""The share of a cluster's chains whose names must allow a merge. The next round moves the rest out."""
 _SETTLED = 4.0
 """A chain that won by this margin, with no rival, is not looked at again."""
 
@@ -63,7 +66,7 @@ class ContextModel:
                 self._assign(link, link.cluster)
         free = sorted((link for link in links if not link.pinned), key=_turn)
         for link in free:
-            self._assign(link, self._choose(link))
+            self._assign(link, self._choose(link) or Cluster())
         for _ in range(self._settings.rounds):
             merged = self._merge(links)
             if not sum(self._reconsider(link) for link in free) and not merged:
@@ -94,18 +97,36 @@ class ContextModel:
                 found.update(self._blocks[key])
         return found
 
-    def _choose(self, link: Link, spare: Cluster | None = None) -> Cluster:
-        """The likeliest cluster, or a new one if none has better than even odds."""
-        chain, evidence = link.chain, link.chain.evidence
-        scores = {
-            cluster: name_odds(evidence, cluster.profile)
-            for cluster in self._candidates(search_keys(evidence))
-            if cluster.profile.documents
-        }
+    def _scores(self, evidence: Evidence) -> dict[Cluster, float]:
+        candidates = self._candidates(search_keys(evidence))
+        # Once a "Jr." is known to be somebody else, the father is no candidate for that name.
+        if any(one.profile.apart for one in candidates) and (suffix := unpacked(evidence.head).suffix):
+            sons = {one: None for one in candidates if one.profile.documents and one.profile.suffix == suffix}
+            candidates = sons if any(evidence.head in one.profile.heads for one in sons) else candidates
+        return {one: name_odds(evidence, one.profile) for one in candidates if one.profile.documents}
+
+    def _choose_owner(self, link: Link) -> Cluster | None:
+        """Whose short form this is. The words of this very document are no evidence for a name in it."""
+        evidence, known = link.chain.evidence, self._scores(link.chain.evidence)
+        scores: dict[Cluster, float] = {}
+        for n, longer in enumerate(link.siblings[n].cluster for n in link.chain.perhaps):
+            if longer:
+                score = max(known.get(longer, IMPOSSIBLE), self._settings.caution)
+                scores.setdefault(longer, score + _IN_THE_DOCUMENT + _LAST_NAMED * (n == 0))
+        if link.chain.may_be_another:
+            for cluster, score in known.items():
+                if cluster not in scores and score > self._settings.caution:
+                    scores[cluster] = score + min(0, context_odds(evidence, cluster.profile)) / 2
+        return max(scores, key=scores.__getitem__, default=None)
+
+    def _choose(self, link: Link) -> Cluster | None:
+        """The likeliest cluster, if any has better odds than a new one."""
+        if link.chain.perhaps:
+            return self._choose_owner(link)
+        evidence = link.chain.evidence
+        scores = self._scores(evidence)
         for rival in _rivals(link):
             scores.pop(rival, None)
-        if chain.perhaps is not None and (longer := link.siblings[chain.perhaps].cluster):
-            scores[longer] = max(scores.get(longer, IMPOSSIBLE), -MOST_AGAINST) + _IN_THE_DOCUMENT
         threshold = self._settings.caution
         floor = max(threshold, max(scores.values(), default=IMPOSSIBLE) + MOST_AGAINST) - MOST_FOR
         contenders = [cluster for cluster, score in scores.items() if score > floor]
@@ -113,22 +134,20 @@ class ContextModel:
             return contenders[0]
         best, chosen = threshold, None
         for cluster in contenders:
-            score = scores[cluster]
-            if evidence.terms and cluster.profile.terms:
-                score += context_odds(cluster.profile.likeness(evidence.terms), len(evidence.terms))
+            score = scores[cluster] + context_odds(evidence, cluster.profile)
             if score > best:
                 best, chosen = score, cluster
-        return chosen or spare or Cluster()
+        return chosen
 
     def _reconsider(self, link: Link) -> bool:
         """Take a chain out of its entity and choose again. Returns whether it moved."""
         old, evidence = link.cluster, link.chain.evidence
         assert old
-        if link.chain.perhaps is None and self._is_settled(evidence, old):
+        if not link.chain.perhaps and self._is_settled(evidence, old):
             return False
         old.profile.add(evidence, -1)
         del old.members[link]
-        chosen = self._choose(link, None if old.profile.documents else old)
+        chosen = self._choose(link) or (Cluster() if old.profile.documents else old)
         self._assign(link, chosen)
         return chosen is not old
 
@@ -160,22 +179,22 @@ class ContextModel:
         return merged
 
 
-def _turn(link: Link) -> tuple[bool, int]:
+def _turn(link: Link) -> tuple[bool, bool, int]:
     name = unpacked(link.chain.evidence.head)
-    return link.chain.perhaps is not None, -min(len(name.words), 2)
+    return bool(link.chain.perhaps), not link.chain.evidence.apart, -min(len(name.words), 2)
 
 
 def _rivals(link: Link) -> list[Cluster]:
     """The document has told this person from these others, so they are not one."""
     head = link.chain.evidence.head
-    if head[0] != "P":
+    if head[0] != "P" or link.chain.perhaps:
         return []
     surname = unpacked(head).words[-1]
     return [
         other.cluster
         for other in (link.siblings if len(link.siblings) < 500 else ())
         if other.cluster and other is not link and surname in other.chain.evidence.head
-        if other.chain.evidence.head[0] == "P" and other.chain.perhaps is None
+        if other.chain.evidence.head[0] == "P" and not other.chain.perhaps
     ]
 
 
@@ -183,13 +202,10 @@ def _merge_odds(cluster: Cluster, other: Cluster) -> float:
     """The mean odds of a sample of the cluster's chains, were each to choose the other."""
     members = list(cluster.members)
     sample = members[:: math.ceil(len(members) / 12)]
-    total = 0.0
+    scores = []
     for link in sample:
         evidence = link.chain.evidence
-        score = name_odds(evidence, other.profile)
-        if score == IMPOSSIBLE or other in _rivals(link):
-            return IMPOSSIBLE
-        if evidence.terms and other.profile.terms:
-            score += context_odds(other.profile.likeness(evidence.terms), len(evidence.terms))
-        total += score
-    return total / len(sample)
+        score = IMPOSSIBLE if other in _rivals(link) else name_odds(evidence, other.profile)
+        scores.append(score if score == IMPOSSIBLE else score + context_odds(evidence, other.profile))
+    possible = [score for score in scores if score != IMPOSSIBLE]
+    return sum(possible) / len(possible) if len(possible) >= _AGREEING * len(scores) else IMPOSSIBLE

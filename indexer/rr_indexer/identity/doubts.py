@@ -8,8 +8,10 @@ from itertools import combinations
 from typing import Literal
 
 from rr_indexer.identity.appearance import odds, parse, searches, shortens
+from rr_indexer.identity.chains import Evidence
 from rr_indexer.identity.name import Name
-from rr_indexer.identity.profile import Profile
+from rr_indexer.identity.profile import Profile, commonest
+from rr_indexer.identity.surroundings import TOPIC_WORDS
 from rr_indexer.identity.weighing import context_odds
 from rr_mappings.entities import Entity
 
@@ -47,9 +49,7 @@ def _duplicate(large: Entity, small: Entity) -> Doubt | None:
         Profile.from_json(large.profile, large.documents),
         Profile.from_json(small.profile, 0).terms,
     )
-    telling = sorted(terms, key=terms.__getitem__, reverse=True)[:30]
-    if telling and profile.terms:
-        context = context_odds(profile.likeness(telling), len(telling))
+    if context := context_odds(Evidence("", terms=tuple(commonest(terms, TOPIC_WORDS))), profile):
         fit += context
         reason += ", in similar stories" if context > 0 else ", in different stories"
     chance = 1 / (1 + math.exp(-fit - _ALREADY_REFUSED))

@@ -38,6 +38,7 @@ TITLE_GENDERS = dict.fromkeys(_words("male titles"), "m") | dict.fromkeys(_words
 TITLES = _words("titles").union(TITLE_GENDERS)
 ROLES = _words("roles") | TITLES
 KIN = _words("kin")
+OPENERS = _words("openers")
 PARTICLES = _words("particles")
 GENERATIONS = _words("generations")
 DEGREES = _words("degrees")

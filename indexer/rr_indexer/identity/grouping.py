@@ -11,6 +11,7 @@ from rr_indexer.identity.occurrences import Occurrence
 from rr_mappings.documents import NameType
 
 _LOCATIVE = frozenset({"in", "near", "at", "outside", "across"})
+_NOT_IN_BODY = 1 << 40
 _LONGER_NAMES = 60
 """A name is compared with at most this many longer ones that share a letter with it."""
 
@@ -23,9 +24,10 @@ class Group:
     members: list[Occurrence]
     first: int
     """Where the body first has it; past the end if only a headline does."""
-    perhaps: "Group | None" = None
-    """A longer name that comes later. The two are one entity unless the archive knows better."""
-    joined: list["Group"] = field(default_factory=list)
+    perhaps: list["Group"] = field(default_factory=list)
+    """Longer names that it may shorten, likeliest first. The archive chooses between them."""
+    may_be_another: bool = False
+    """Whether it may also be an entity that the document does not name in full."""
 
 
 def fullness(name: Name) -> tuple[int, int, int]:
@@ -33,7 +35,7 @@ def fullness(name: Name) -> tuple[int, int, int]:
 
 
 def _first(members: list[Occurrence]) -> int:
-    return min((one.mention.start for one in members if not one.in_headline), default=1 << 40)
+    return min((one.mention.start for one in members if not one.in_headline), default=_NOT_IN_BODY)
 
 
 def commonest_type(members: list[Occurrence]) -> NameType:
@@ -87,10 +89,13 @@ def _is_another_generation(short: Group, long: Group) -> bool:
     """ "Jr." is dropped freely, unless the document needs it to tell a son from his father."""
     if long.name.type != "PERSON" or not long.name.suffix or short.name.suffix:
         return False
-    if any(len(other.name.words) == 1 and other.name.suffix for other in long.joined):
+    if len(long.name.words) < len(short.name.words):
         return True
-    repeated = sum(not one.in_headline for one in long.members) > 1 and len(short.name.words) > 1
-    return repeated or short.first < long.first or any(one.before in facts.KIN for one in long.members)
+    if any(len(one.name.words) == 1 and one.name.suffix for one in long.members):
+        return True
+    if long.members[0].before in facts.KIN or short.first < long.first:
+        return True
+    return len(short.name.words) > 1 and sum(not one.in_headline for one in long.members) > 1
 
 
 def _can_cross_types(short: Group, long: Group) -> bool:
@@ -111,11 +116,11 @@ def _antecedents(short: Group, longer: list[Group]) -> list[Group]:
     kind = short.name.type
     found = [long for long in longer if long.name.type == kind and shortens(short.name, long.name)]
     if kind == "LOCATION":
-        return [long for long in found if long.name.key != short.name.key] or _other_types(short, longer)
+        return [long for long in found if long.name.key != short.name.key]
     found = [long for long in found if not _is_another_generation(short, long)]
     if kind == "PERSON" and len(short.name.words) == 1:
         return [long for long in found if long.name.words[-1] == short.name.words[0]] or found
-    return found or _other_types(short, longer)
+    return found
 
 
 def _other_types(short: Group, longer: list[Group]) -> list[Group]:
@@ -127,58 +132,84 @@ def _other_types(short: Group, longer: list[Group]) -> list[Group]:
     ]
 
 
-def _share_out(short: Group, options: list[Group]) -> None:
-    """Give each "Clinton" to one of the Clintons: whoever has been called so keeps the short form."""
-    options = sorted(options, key=lambda group: group.first)
-    unrelated = [group for group in options if group.members[0].before not in facts.KIN] or options
-    earlier = [group for group in unrelated if group.first < short.first]
-    owner = earlier[-1] if earlier and short.first < 1 << 40 else unrelated[0]
+def _by_preference(short: Group, options: list[Group]) -> list[Group]:
+    """The name last introduced before the short form's first use, unless it was introduced as a relative."""
+
+    def rank(long: Group) -> tuple[bool, bool, int]:
+        is_relative = long.members[0].before in facts.KIN or long.name.suffix in facts.GENERATIONS
+        precedes = long.first < short.first < _NOT_IN_BODY
+        return is_relative, not precedes, -long.first if precedes else long.first
+
+    return sorted(options, key=rank)
+
+
+def _give_by_title(short: Group, options: list[Group]) -> None:
+    """ "Mrs. Clinton" is the woman among the Clintons, whoever the bare surname may be."""
+    untitled = []
     for one in short.members:
         gender = one.gender or one.name.gender
-        fitting = [group for group in options if gender and group.name.gender == gender]
-        (fitting[0] if fitting and owner.name.gender != gender else owner).members.append(one)
-    owner.joined.append(short)
-    if len(short.name.words) > 1:
-        owner.first = min(owner.first, short.first)
+        fitting = [long for long in options if gender and long.name.gender == gender]
+        (fitting[0].members if fitting and len(fitting) < len(options) else untitled).append(one)
+    short.members = untitled
 
 
-def _stands_alone(short: Group, options: list[Group]) -> bool:
+def _may_be_another(short: Group, options: list[Group]) -> bool:
     """ "President Trump ... Ivanka Trump": a word used before any longer name may have its own owner."""
-    name = short.name
-    if len(name.words) > 1 or name.is_acronym or name.suffix or options[0].name.key == name.key:
-        return False
-    if short.first < min(group.first for group in options):
+    if short.first < min(long.first for long in options):
         return True
     genders = {one.gender for one in short.members} - {""}
-    opposed = bool(genders) and all(
-        group.name.gender and group.name.gender not in genders for group in options
-    )
-    return opposed or all(group.members[0].before in facts.KIN for group in options)
+    if genders and all(long.name.gender and long.name.gender not in genders for long in options):
+        return True
+    return all(long.members[0].before in facts.KIN for long in options)
+
+
+def _join(short: Group, options: list[Group]) -> bool:
+    """Give a short form to its owner. If the document leaves that open, note who it may be instead."""
+    options, name = _by_preference(short, options), short.name
+    if len(options) > 1 and name.type == "PERSON":
+        _give_by_title(short, options)
+    owner = options[0]
+    if (
+        short.members
+        and len(name.words) == 1
+        and not (name.is_acronym or name.suffix or owner.name.key == name.key)
+    ):
+        earlier = [long for long in options if long.first < short.first]
+        short.may_be_another = _may_be_another(short, options)
+        if short.may_be_another or (len(earlier) > 1 and name.type == "PERSON"):
+            short.perhaps = options if short.may_be_another else earlier
+            return False
+    owner.members += short.members
+    if len(name.words) > 1:
+        owner.first = min(owner.first, short.first)
+    return True
 
 
 def group_mentions(occurrences: list[Occurrence]) -> list[Group]:
     """Join each name to a fuller one that it shortens, fullest first."""
     groups = _by_writing(occurrences)
     defined = _defined_in_brackets(groups, occurrences)
-    groups.sort(key=lambda group: (fullness(group.name), len(group.members)), reverse=True)
+    # "Trump Jr." goes before "Donald Trump": it shows that the suffix matters.
+    groups.sort(
+        key=lambda group: (group.name.suffix in facts.GENERATIONS, *fullness(group.name)), reverse=True
+    )
     kept: list[Group] = []
     by_letter: dict[str, list[Group]] = defaultdict(list)
-    home: dict[Group, Group] = {}
+    owners: dict[Group, Group] = {}
     for group in groups:
-        if defined.get(group) in home:
-            options = [home[defined[group]]]
+        words = group.name.words
+        if defined.get(group) in owners:
+            options = [owners[defined[group]]]
         else:
-            longer = by_letter[group.name.words[0][0]][-_LONGER_NAMES:]
-            if group.name.type == "PERSON" and len(group.name.words) > 1:
-                longer = list(dict.fromkeys(longer + by_letter[group.name.words[-1][0]][-_LONGER_NAMES:]))
+            longer = by_letter[words[0][0]][-_LONGER_NAMES:]
+            if group.name.type == "PERSON" and len(words) > 1:
+                longer = list(dict.fromkeys(longer + by_letter[words[-1][0]][-_LONGER_NAMES:]))
             options = _antecedents(group, longer) or _other_types(group, longer)
-            if options and _stands_alone(group, options):
-                group.perhaps, options = min(options, key=lambda option: option.first), []
-        home[group] = options[0] if options else group
-        if options:
-            _share_out(group, options)
+        if options and _join(group, options):
+            owners[group] = options[0]
             continue
+        owners[group] = group
         kept.append(group)
-        for letter in {word[0] for word in group.name.words} | {group.name.key[0]}:
+        for letter in {word[0] for word in words} | {group.name.key[0]} if not group.perhaps else ():
             by_letter[letter].append(group)
     return kept

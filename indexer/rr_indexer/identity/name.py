@@ -65,7 +65,7 @@ def without_umlauts(word: str) -> str:
 @lru_cache(maxsize=CACHED)
 def skeleton(word: str) -> str:
     """What transliterations have in common: Gaddafi, Qadhafi and Kaddafi all give "kdf"."""
-    bare = _UNSOUNDED.sub("", word.replace("ph", "f").translate(_SOUNDS))
+    bare = _UNSOUNDED.sub("", word.replace("ph", "f").replace("x", "ks").translate(_SOUNDS))
     return "a" + bare[1:] if bare[:1] in "aeiou" else bare
 
 

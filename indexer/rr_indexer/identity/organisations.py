@@ -1,5 +1,7 @@
 """Organisations' names: legal forms, acronyms and short forms."""
 
+import re
+
 from rr_indexer.identity import facts
 from rr_indexer.identity.name import Change, Name, change_of, fold, is_slip, is_within, without_umlauts
 
@@ -8,13 +10,14 @@ ATTRIBUTES = ("name", "legal form")
 _SAME_WORDS = 8.0
 _SAME_WORD = 6.0
 _SAME_ACRONYM = 4.0
-_ACRONYM_BY_LETTERS = {2: -3.0, 3: -0.5}
+_ACRONYM_BY_LETTERS = {2: -3.0, 3: 0.5}
 _LONG_ACRONYM = 3.0
 _WITHOUT_COUNTRY = 1.0
 _WITHOUT_TRADE = 1.0
 _SHORTENED = -2.0
 _RESPELLED = 3.0
 _LONGEST_ACRONYM = 8
+_MEMBERS = re.compile(r"(?<=\w{4}[^s])s$|(?<=crat)ic$")
 
 
 def parse(text: str) -> Name:
@@ -84,6 +87,12 @@ def _is_distinctive(words: tuple[str, ...]) -> bool:
     return len(words) > 1 or not (words[0] in facts.frequencies().ordinary or words[0] in facts.INSTITUTIONS)
 
 
+def _movement(words: tuple[str, ...]) -> tuple[str, ...]:
+    """A party and its members: "Social Democrats" and "Social Democratic Party" give the same."""
+    *rest, last = words[:-1] if len(words) > 1 and words[-1] in {"party", "movement"} else words
+    return *rest, _MEMBERS.sub("", last)
+
+
 def _respelled(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
     if len(one) != len(other):
         return False
@@ -111,6 +120,8 @@ def odds(name: Name, source: Name) -> float | None:
     if _abbreviates(short, long):
         return _ACRONYM_BY_LETTERS.get(len(short.key), _LONG_ACRONYM)
     if _respelled(short.words, long.words):
+        return _RESPELLED
+    if _movement(short.words) == _movement(long.words) and short.key not in facts.known_places():
         return _RESPELLED
     if short.words == _without_country(long):
         # Many countries have a "Senate" or a "Labour Party": only the context can say whose is meant.
@@ -161,7 +172,7 @@ def spells_out(acronym: Name, long: Name) -> bool:
 
 def blocks(name: Name) -> list[str]:
     """A name is filed under its acronyms, and under its first two words."""
-    words = _without_country(name)
+    words = _movement(_without_country(name))
     stem = " ".join(without_umlauts(word).removesuffix("s") for word in words[:2])
     keys = [f"^{letters}" for letters in sorted(name.initials) + _without_country_initials(name)]
     if len(name.words) > 1 and _is_distinctive(name.words[:1]):
@@ -173,6 +184,8 @@ def searches(name: Name) -> list[str]:
     """The blocks that can hold the same organisation."""
     stem = blocks(name)[-1]
     if len(name.words) == 1:
-        return [f"^{name.key}", f"{name.key} +", stem]
+        countries = [place for place in facts.known_places().get(name.key, ()) if place.kind == "country"]
+        mistyped = [f"={place.name.replace(' ', '')}" for place in countries]
+        return [f"^{name.key}", f"{name.key} +", stem, *mistyped]
     acronyms = sorted(name.initials) + _without_country_initials(name)
     return [stem, *(f"={letters}" for letters in acronyms), f"={name.words[0]}"]

@@ -17,7 +17,7 @@ Model = Literal["1", "2", "3"]
 State = TypeVar("State")
 
 MOST_ROUNDS = 10
-JOINING = 1e-3
+JOINING = 0.02
 """The threshold on P(mention | representative), below which a mention starts its own group."""
 BACK_OFF = 0.5
 """The prior's share of a transition, so that entities never seen together still can be."""

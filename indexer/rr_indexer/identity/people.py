@@ -16,7 +16,7 @@ from rr_indexer.identity.name import (
 
 ATTRIBUTES = ("title", "first", "middle", "last", "suffix", "gender")
 
-POPULATION = 10.0
+POPULATION = 9.5
 """The logarithm of how many other people a new name could be. John Smith is less surprising than this."""
 _SURNAME_ALONE = 1.0
 _SURNAME_FIRST = -3.0

@@ -27,10 +27,11 @@ def _count(counts: Counts, values: Iterable[str], step: int) -> None:
 
 
 class Profile:
-    __slots__ = ("_leading", "documents", "forms", "genders", "heads", "regions", "terms", "years")
+    __slots__ = ("_leading", "apart", "documents", "forms", "genders", "heads", "regions", "terms", "years")
 
     def __init__(self) -> None:
         self.documents = 0
+        self.apart = 0
         self.heads: Counts = {}
         self.forms: Counts = {}
         self.terms: Counts = {}
@@ -42,7 +43,7 @@ class Profile:
     @classmethod
     def from_json(cls, stored: Mapping[str, Any], documents: int) -> Self:
         profile = cls()
-        profile.documents = documents
+        profile.documents, profile.apart = documents, stored.get("apart", 0)
         for name in _LIMITS:
             setattr(profile, name, dict(stored.get(name, ())))
         for count, terms in stored.get("words", {}).items():
@@ -59,11 +60,12 @@ class Profile:
         for name, limit in _LIMITS.items():
             if name != "terms" and (counts := getattr(self, name)):
                 stored[name] = commonest(counts, limit) if len(counts) > 1 else counts
-        return stored
+        return stored | {"apart": self.apart} if self.apart else stored
 
     def add(self, evidence: Evidence, step: int = 1) -> None:
         """Count one document's evidence; a step of -1 takes it back."""
         self.documents += step
+        self.apart += step * evidence.apart
         seen = self.heads.get(evidence.head, 0)
         if seen + step <= 0 or not seen or len(self.heads) > 1:
             self._leading = None
@@ -80,14 +82,6 @@ class Profile:
         if len(self.terms) > 3 * _LIMITS["terms"]:
             self._prune_terms(_LIMITS["terms"])
 
-    def absorb(self, other: "Profile") -> None:
-        self.documents += other.documents
-        self._leading = None
-        for name in _LIMITS:
-            counts = getattr(self, name)
-            for value, count in getattr(other, name).items():
-                counts[value] = counts.get(value, 0) + count
-
     def _prune_terms(self, limit: int) -> None:
         """Of terms seen equally often the later are kept, so that a profile follows the news."""
         if len(self.terms) > limit:
@@ -100,6 +94,10 @@ class Profile:
             heads = sorted(self.heads, key=self.heads.__getitem__, reverse=True)[:_LEADING_HEADS]
             self._leading = [(head, unpacked(head)) for head in heads]
         return self._leading
+
+    @property
+    def suffix(self) -> str:
+        return self.leading[0][1].suffix
 
     def blocking_keys(self) -> list[str]:
         keys = [key for head in self.heads for key in blocks(unpacked(head))]

@@ -24,13 +24,14 @@ def _variants(counts: Mapping[str, int]) -> tuple[Variant, ...]:
     return tuple(Variant(*item) for item in commonest(counts, len(counts)).items())
 
 
-def _to_json(evidence: Evidence, description: str) -> dict[str, str]:
+def _to_json(evidence: Evidence, description: str) -> dict[str, object]:
     values = {
         "head": evidence.head,
         "forms": " ".join(evidence.forms),
         "terms": " ".join(evidence.terms),
         "gender": evidence.gender,
         "region": evidence.region,
+        "apart": evidence.apart,
         "description": description,
     }
     return {name: value for name, value in values.items() if value}
@@ -45,6 +46,7 @@ def _from_json(sighting: Sighting) -> Evidence:
         stored.get("gender", ""),
         stored.get("region", ""),
         (sighting.date or "")[:4],
+        stored.get("apart", False),
     )
 
 
@@ -52,14 +54,15 @@ def sightings_of(annotated: Annotated) -> list[Sighting]:
     """One sighting for each entity that the document mentions."""
     document = annotated.document
     by_entity: dict[str, list[Occurrence]] = defaultdict(list)
-    for one in read_occurrences(annotated):
+    everyone = read_occurrences(annotated)
+    for one in everyone:
         if one.mention.entity:
             by_entity[one.mention.entity].append(one)
     topic = topic_words(document) if by_entity else ()
     sightings = []
     for entity, members in by_entity.items():
         first = next((one for one in members if not one.in_headline), members[0])
-        evidence = _to_json(evidence_of(members, topic, document.date), description_of(first))
+        evidence = _to_json(evidence_of(members, everyone, topic, document.date), description_of(first))
         writings = [one.writing for one in members]
         variants = _variants(Counter(writings)) if len(members) > 1 else (Variant(writings[0], 1),)
         sightings.append(
@@ -74,7 +77,7 @@ def display_name(variants: tuple[Variant, ...], kind: NameType) -> str:
         return variants[0].text
     usual = parse(variants[0].text, kind)
 
-    def rank(variant: Variant) -> tuple[bool, bool, int]:
+    def rank(variant: Variant) -> tuple[bool, bool, int, int]:
         name, text = parse(variant.text, kind), variant.text
         if name.place:
             is_full = "".join(text.lower().replace(".", "").replace(",", "").split()) == name.key
@@ -83,7 +86,12 @@ def display_name(variants: tuple[Variant, ...], kind: NameType) -> str:
         else:
             is_full = len(text.split()) > 1 and (usual.is_acronym or variant.count * 8 >= variants[0].count)
         is_attested = variant.count >= _FULL_NAME_SHARE * variants[0].count
-        return is_full and is_attested, not (text.isupper() and not name.is_acronym), variant.count
+        return (
+            is_full and is_attested,
+            not (text.isupper() and not name.is_acronym),
+            variant.count,
+            -len(text),
+        )
 
     return max(variants, key=rank).text
 

@@ -23,7 +23,6 @@ _TITLE_BEFORE = re.compile(rf"(?<![\w.'’-])(?:{_CAPITALISED} (?:of )?){{0,4}}(
 _ROLE_OF = re.compile(r"(\w+) of (?:the )?[A-Z]\w+ $")
 _APPOSITION = re.compile(r", (?:(an?|the) )?([\w'’&-]+(?: (?:[\w'’&-]+|(?:[A-Z]\.)+)){0,8})(?:,|\.\s|\.$)")
 _CLAUSE = re.compile(r" (?:who|which|that|said|says|told|and|when|with|from)\b.*")
-_NOT_A_MODIFIER = 1.0
 
 
 @cache
@@ -64,17 +63,10 @@ def _title_before(one: Occurrence) -> str:
         return ""
     found = _TITLE_BEFORE.search(one.text, window, start)
     words = found[0].split() if found else []
-    weights, _ = _weights()
     for n in range(len(words) - 2, -1, -1):
-        word = words[n].lower()
-        is_filler = weights.get(word, facts.RARE_WORD) < _NOT_A_MODIFIER and words[n][1:].islower()
-        if (
-            (is_filler or len(word) < 3)
-            and word not in facts.ROLES
-            and word not in {"of", "us", "state", "new"}
-        ):
+        if words[n].lower() in facts.OPENERS and not (words[n] == "of" and n):
             return " ".join(words[n + 1 :])
-    return " ".join(words[words[:1] == ["of"] :])
+    return " ".join(words)
 
 
 def description_of(one: Occurrence) -> str:

@@ -3,25 +3,29 @@
 import math
 
 from rr_indexer.identity import facts
-from rr_indexer.identity.appearance import as_type, odds, unpacked
+from rr_indexer.identity.appearance import odds, packed, unpacked
 from rr_indexer.identity.chains import Evidence
 from rr_indexer.identity.name import Name
 from rr_indexer.identity.profile import Profile
 
 IMPOSSIBLE = -math.inf
 MOST_FOR = 5.0
-MOST_AGAINST = -3.0
+MOST_AGAINST = -6.0
 """Context is bounded both ways, so that no change of topic can split an unusual name."""
 
-_CHANCE_LIKENESS = 0.03
-_SLOPE = 2.0
-_ENOUGH_TERMS = 12
+_CHANCE_LIKENESS = 0.1
+_SLOPE = 3.0
+_NOTHING_SHARED = math.exp(MOST_AGAINST / _SLOPE)
+_ENOUGH_TERMS = 32
 _AS_OTHER_NAME = -1.5
 _WRONG_TYPE = -2.5
 _WRONG_GENDER = -4.0
 _SAME_REGION = 4.0
 _STRANGE_REGION = -3.0
 _OTHER_YEARS = 0.3
+_USUAL = 0.05
+_NOVELTY = 1.5
+_OTHER_GENERATION = -6.0
 
 
 def _contradicts(name: Name, evidence: Evidence, profile: Profile) -> bool:
@@ -31,21 +35,33 @@ def _contradicts(name: Name, evidence: Evidence, profile: Profile) -> bool:
     """
     if evidence.head in profile.heads:
         return False
-    for _, head in profile.leading:
-        own = as_type(name, head.type)
-        if len(head.words) > 1 and len(own.words) > 1 and odds(name, head) is None:
-            if head.type == "PERSON":
-                return own.key not in profile.forms
-            break
     full = [head for _, head in profile.leading if len(head.words) > 1]
     if len(name.words) == 1 or not full or name.key in profile.forms:
         return False
-    return not any(odds(name, head) is not None or _overlap(name, head) for head in full)
+    if full[0].type == "PERSON":
+        return any(odds(name, head) is None for head in full if _is_usual(head, profile))
+    return not any(odds(name, head) is not None or _may_translate(name, head, evidence) for head in full)
 
 
-def _overlap(name: Name, other: Name) -> bool:
-    words, others = set(name.words), set(other.words)
-    return name.type != "PERSON" and len(words & others) >= 0.6 * len(words | others)
+def _is_usual(head: Name, profile: Profile) -> bool:
+    return profile.heads.get(packed(head), 0) >= _USUAL * profile.documents
+
+
+def _may_translate(name: Name, other: Name, evidence: Evidence) -> bool:
+    """Whether two names that share an acronym are loose renderings of one, not two ways to spell it out."""
+    stems, others = ({word[:5] for word in one.words} for one in (name, other))
+    shared = len(stems & others)
+    if any(form in name.initials and form in other.initials for form in evidence.forms):
+        return shared >= 3
+    return shared >= 2 or (shared == 1 and any(len(form) > 2 for form in evidence.forms))
+
+
+def _support(name: Name, head: Name, documents: int) -> float:
+    """Anyone may be called by a part of their name. Any other novelty is no likelier for being famous."""
+    is_part = (
+        name.type == "PERSON" and len(name.words) <= len(head.words) and name.suffix in ("", head.suffix)
+    )
+    return documents if is_part else min(documents, _NOVELTY)
 
 
 def name_odds(evidence: Evidence, profile: Profile) -> float:
@@ -53,15 +69,17 @@ def name_odds(evidence: Evidence, profile: Profile) -> float:
     name = unpacked(evidence.head)
     total = 0.0
     seen_as_is = profile.heads.get(evidence.head, 0)
-    for packed, head in profile.leading:
-        if packed != evidence.head and (fit := odds(name, head)) is not None:
-            total += profile.heads[packed] * math.exp(fit)
+    for text, head in profile.leading:
+        if text != evidence.head and (fit := odds(name, head)) is not None:
+            total += _support(name, head, profile.heads[text]) * math.exp(fit)
     if seen_as_is or name.key in profile.forms:
         as_other = profile.forms.get(name.key, 0) ** 2 / profile.documents * math.exp(_AS_OTHER_NAME)
         total += (seen_as_is + as_other) * math.exp(odds(name, name) or 0)
     if name.type == "ORGANIZATION":
         total += _through_acronyms(evidence, profile)
     if not total or _contradicts(name, evidence, profile):
+        return IMPOSSIBLE
+    if evidence.apart and name.suffix != profile.suffix:
         return IMPOSSIBLE
     return math.log(total) + _attribute_odds(name, evidence, profile)
 
@@ -81,6 +99,8 @@ def _attribute_odds(name: Name, evidence: Evidence, profile: Profile) -> float:
     score = 0.0
     if all(head.type != name.type for _, head in profile.leading):
         score += _WRONG_TYPE
+    if name.type == "PERSON" and name.suffix != profile.suffix:
+        score += _OTHER_GENERATION * (4 * profile.apart > profile.documents)
     genders = profile.genders
     if evidence.gender and genders and 4 * genders.get(evidence.gender, 0) < sum(genders.values()):
         score += _WRONG_GENDER
@@ -109,7 +129,11 @@ def _are_apart(region: str, other: str) -> bool:
     return one.country != two.name and two.country != one.name
 
 
-def context_odds(likeness: float, terms: int) -> float:
-    """A text too short to have a topic is no evidence against."""
-    score = _SLOPE * math.log(likeness / _CHANCE_LIKENESS + math.exp(MOST_AGAINST / _SLOPE))
+def context_odds(evidence: Evidence, profile: Profile) -> float:
+    """How much likelier the words around a name are for this entity than for a namesake."""
+    terms = min(len(evidence.terms), len(profile.terms))
+    if not terms:
+        return 0.0
+    score = _SLOPE * math.log(profile.likeness(evidence.terms) / _CHANCE_LIKENESS + _NOTHING_SHARED)
+    # A text too short to have a topic is no evidence against, and nor is a shorter list of terms.
     return min(score, MOST_FOR) if score > 0 else score * min(1, terms / _ENOUGH_TERMS)

@@ -92,6 +92,11 @@ def _parse(source: str | bytes) -> list[_Entry]:
         raise CorrectionError(f"{place}: {first['msg'].removeprefix('Value error, ')}.") from error
 
 
+def _without_ids(entry: _Entry) -> dict[str, Any]:
+    """A split is known by what it moves, whatever the ids are in this store."""
+    return entry.model_dump(exclude={field: {"id"} for field in ("split", "new")})
+
+
 class _Loader:
     """Makes a file's corrections one by one, passing over those that already hold."""
 
@@ -101,7 +106,9 @@ class _Loader:
         self._ids: dict[str, str] = {}
         """The id here of each entity that the file has named."""
         self._names: dict[str, str] = {}
-        self._logged = [_Entry.model_validate(_entry(one)) for one in in_force(read_log(writer.store))]
+        self._logged = [
+            _without_ids(_Entry.model_validate(_entry(one))) for one in in_force(read_log(writer.store))
+        ]
         self._suppressed = {
             text
             for one in in_force(read_log(writer.store))
@@ -122,7 +129,7 @@ class _Loader:
         return found
 
     def make(self, entry: _Entry) -> Correction | None:
-        if entry in self._logged:
+        if _without_ids(entry) in self._logged:
             return None
         if entry.merge and entry.into:
             keep, other = self._find(entry.into), self._find(entry.merge)

@@ -17,6 +17,11 @@ roles: adviser advisor aide analyst actor actress activist administrator anchor 
   superintendent trader treasurer undersecretary whip writer
 kin: son daughter father mother wife husband brother sister widow grandson granddaughter nephew niece uncle
   aunt cousin lady
+# Words that can stand before a title, often with a capital, without being part of it.
+openers: a an the and but or as at by for from in of to with if when while after before since although though
+  because that this then than also even both now so yet said says told asked under like about against between
+  his her their its our was is are were has had have be not when what why how did does on meanwhile however
+  monday tuesday wednesday thursday friday saturday sunday yesterday today earlier later where whether
 particles: van von vom der den de del della di da das dos du la le el al bin ben ibn bint ter ten zu st
 generations: jr sr ii iii iv junior senior
 degrees: phd md esq qc kc mp obe

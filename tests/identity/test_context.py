@@ -1,0 +1,134 @@
+import pytest
+
+from rr_indexer.identity.ids import mint
+from rr_indexer.identity.models import resolve
+from rr_indexer.identity.succession import succession
+from tests.identity.marking import CARS, CHOIR, FISHING, document, documents, pattern, resolved
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[P Sergeant de Mesnil] rode. [P Walter de Mesnil] fell, and [P de Mesnil] rose.", "aaa"),
+        ("[P Xi Jinping] spoke. [P Xi] left.", "aa"),
+        ("[P Van Jones] spoke. [P Jones] left, and [P Van] came back.", "aaa"),
+        ("[P Hillary Clinton] spoke. [P Clinton] thanked [P Bill Clinton]. [P Clinton] left.", "aaba"),
+        ("[P Bill Clinton] and [P Hillary Clinton] came. Mrs. [P Clinton] spoke.", "abb"),
+        ("[P Donald Trump] spoke. [P Donald Trump Jr.] agreed, [P Trump] said.", "aba"),
+        ("[P Donald Trump] Jr. spoke of [P Donald Trump]. [P Trump] Jr. left.", "aba"),
+        ("[P Martin Luther King Jr.] spoke. [P King] marched.", "aa"),
+        ("The [O German Football Association] ([O DFB]) met. The [O DFB] voted.", "aaa"),
+        ("[L Paris] ([O AFP]) - Rain fell.", "ab"),
+        ("The [O Federal Reserve] met. The [O Fed] waited.", "aa"),
+        ("[O Goldman Sachs Group] rose. [O Goldman] said so.", "aa"),
+        ("The [O White House] asked the [O House].", "ab"),
+        ("[O Bank of Japan] and [O Japan] agreed.", "ab"),
+        ("[P Michael Jordan] flew to [L Jordan].", "ab"),
+        ("[P Whitney Houston] sang in [L Houston].", "ab"),
+        ("[P Barack Obama] spoke. [O Obama] left.", "aa"),
+        ("[P Henry Ford] founded [O Ford Motor Co]. [O Ford] grew, and [P Ford] retired.", "abba"),
+        ("From [L Portland], [L Maine], she drove to [L Portland], [L Oregon].", "abcd"),
+    ],
+)
+def test_inside_one_document(text, expected):
+    assert resolved(text) == expected
+
+
+def test_a_headline_in_capitals_joins_the_body():
+    story = document(
+        "[P James Baker] met the [O International Monetary Fund].", title="[P BAKER] SEES [O IMF]"
+    )
+    assert pattern(resolve([story])) == "abab"
+
+
+def test_a_famous_person_does_not_swallow_a_rare_one():
+    assert resolved(*[f"[P Sherman Williams] {CARS}"] * 8, f"[P Jeff Williams] {CARS}") == "a " * 8 + "b"
+
+
+def test_two_people_with_one_name_are_told_apart():
+    stories = [f"[P John Smith] spoke. {topic}" for topic in (CARS, CHOIR, CARS, CHOIR, CARS, FISHING)]
+    assert resolved(*stories) == "a b a b a c"
+    assert resolved(*stories, model="2") == "a a a a a a"
+
+
+@pytest.mark.parametrize("name", ["Angela Merkel", "Bill Clinton", "Barack Obama"])
+def test_one_person_is_not_split_by_topic(name):
+    assert resolved(*(f"[P {name}] spoke. {topic}" for topic in (CARS, CHOIR, FISHING))) == "a a a"
+
+
+def test_a_short_text_is_no_evidence_against_a_common_name():
+    assert resolved("[P James Baker] spoke about the dollar.", "[P James Baker] flew home.") == "a a"
+
+
+def test_a_surname_goes_to_the_one_whose_stories_it_is_in():
+    known = [f"[P Olaf Lindqvist] {CARS}", f"[P Greta Lindqvist] {CHOIR}"]
+    assert resolved(*known, f"[P Lindqvist] {CHOIR}", f"[P Lindqvist] {CARS}") == "a b b a"
+
+
+def test_a_surname_goes_to_the_one_in_the_news_that_year():
+    stories = [("Olaf Lindqvist", 1995)] * 4 + [("Greta Lindqvist", 2016)] * 3
+    stories += [("Lindqvist", 1995), ("Lindqvist", 2016)]
+    dated = [document(f"[P {name}]", f"d{n}", date=f"{year}-01-01") for n, (name, year) in enumerate(stories)]
+    assert pattern(resolve(dated)) == "a a a a b b b a b"
+
+
+def test_a_relative_named_later_does_not_take_the_surname():
+    story = "President [P Obama] spoke. [P Michelle Obama] listened. [P Obama] left."
+    assert resolved(*["[P Barack Obama] spoke."] * 5, story) == "a a a a a aba"
+
+
+def test_a_shared_short_form_does_not_join_two_full_names():
+    names = ["George Bush", "George W. Bush", "George H. W. Bush", "George W. Bush", "George H.W. Bush"]
+    assert resolved(*(f"[P {name}]" for name in names))[2:] in ("a b a b", "b a b a")
+
+
+def test_a_son_stays_apart_from_his_father_once_a_document_has_both():
+    both = "[P Donald Trump] spoke of his son [P Donald Trump Jr.] today."
+    father, son = "[P Donald Trump] spoke.", "[P Donald Trump Jr.] spoke."
+    assert resolved(*[father] * 9, son, both, son) == "a " * 9 + "b ab b"
+
+
+def test_one_acronym_can_belong_to_two_bodies():
+    assert (
+        resolved(
+            f"The [O American Motor Association] ([O AMA]) met. {CARS}",
+            f"The [O American Music Association] ([O AMA]) met. {CHOIR}",
+            f"The [O AMA] met. {CHOIR}",
+        )
+        == "aa bb b"
+    )
+
+
+@pytest.mark.parametrize(
+    "marks", [("P Barack Obama", "O Barack Obama"), ("O White House", "L White House"), ("L U.S.", "O U.S.")]
+)
+def test_a_wrong_type_founds_no_entity(marks):
+    right, wrong = marks
+    assert resolved(f"[{right}] {CARS}", f"[{right}] {CHOIR}", f"[{wrong}] {FISHING}") == "a a a"
+
+
+def test_a_city_and_a_state_with_one_name():
+    stories = (
+        "Lawmakers in [L Washington] met.",
+        "Apples from [L Washington] state sold.",
+        "In [L Washington, D.C.] it rained.",
+        "[L Oregon] and [L Washington] voted.",
+        "A mill in [L Spokane], [L Wash.] closed.",
+    )
+    assert resolved(*stories) == "a b a cb db"
+
+
+def test_a_country_and_a_state_with_one_name():
+    assert resolved("[L Russia] warned [L Georgia].", "[L Georgia] beat [L Alabama].") == "ab cd"
+
+
+def test_ids_are_the_same_in_every_run_and_avoid_those_taken():
+    stories = documents("[P Ada Lovelace] met [P Charles Babbage].")
+    assert resolve(stories) == resolve(stories)
+    [first] = mint(["seed"])
+    assert len({first, *mint(["seed", "seed"], lambda _: [first])}) == 3
+
+
+def test_an_id_follows_most_of_its_mentions():
+    heirs, redirects = succession({("x", "A"): 9, ("x", "B"): 4, ("y", "A"): 3, ("y", "B"): 1})
+    assert (heirs, redirects) == ({"A": "x"}, {"y": "A"})
