@@ -4,9 +4,9 @@ import re
 
 from rr_indexer.feeds.limits import BadInputError
 from rr_indexer.feeds.records import usual_fields
-from rr_indexer.feeds.source import Source
+from rr_indexer.feeds.source import HEAD_BYTES, Source
 
-MUC_HEADING = re.compile(r"((?:DEV|TST\d)-MUC\d-\d{4})(?: +\(.*\))?\s*$", re.MULTILINE)
+MUC_HEADING = re.compile(r"^ *((?:DEV|TST\d)-MUC\d-\d{4})(?: +\(.*\))?[ \t]*$", re.MULTILINE)
 
 _PACKED = {
     "gzip": re.compile(rb"\x1f\x8b"),
@@ -44,12 +44,13 @@ _NOT_ARTICLES = re.compile(
 )
 
 _JSON = re.compile(r"""(\[\s*)?\{\s*["}]""")
+_JSON_LINE = re.compile(r'^\{ ?"', re.MULTILINE)
 _PROLOG = re.compile(r"(?:\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+", re.DOTALL | re.I)
 _ROOT = re.compile(r"<(?:[\w.-]+:)?([A-Za-z_][\w.-]*)[\s/>]")
 _SGML_RECORD = re.compile(r"<(DOC|REUTERS)[\s>]")
 _XML_ROOTS = frozenset({"rss", "feed", "rdf", "entry", "nitf", "newsml", "newsitem", "newsmessage"})
 _HTML_ROOTS = frozenset({"html", "head", "body", "meta", "title", "div", "p", "h1", "article", "script"})
-_MAIL_START = re.compile(r"From \S+ .*\d\d:\d\d.*\n[\w-]+:|[\w-]+:.*\n([\w-]+:|[ \t])")
+_MAIL_START = re.compile(r"From \S+ .{0,40}\d\d:\d\d.*\n[\w-]+:|[\w-]+:.*\n([\w-]+:|[ \t])")
 _MAIL_HEADER = re.compile(r"^(from|to|subject|date|message-id|received|mime-version):", re.I | re.MULTILINE)
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19\ufffd]")
 
@@ -63,7 +64,7 @@ def detect(source: Source) -> str:
     if unread := next((what for what, magic in _UNREAD.items() if magic.match(head)), None):
         raise BadInputError(f"the file is {unread}")
     opening = source.sample().lstrip()
-    if not opening and not source.sample(len(head)).strip():
+    if not opening and len(head) < HEAD_BYTES and not source.sample(HEAD_BYTES).strip():
         raise BadInputError("the file is empty")
     if _NOT_ARTICLES.fullmatch(source.suffix):
         raise BadInputError(f"{source.suffix} files are not taken for articles; to read one, give --format")
@@ -84,7 +85,7 @@ def root_tag(text: str) -> str:
 def _by_content(opening: str, named: str | None) -> str | None:
     if named == "markdown":
         return None
-    if _JSON.match(opening):
+    if _JSON.match(opening) or (named is None and len(_JSON_LINE.findall(opening)) > opening.count("\n") / 2):
         return "json"
     if opening.startswith("<"):
         return _kind_of_markup(opening, named)
@@ -122,9 +123,6 @@ def _has_table_header(opening: str) -> bool:
 def _check_is_text(opening: str, suffix: str) -> None:
     if suffix in _MUST_BE_PACKED:
         raise BadInputError(f"the file does not begin as a {_MUST_BE_PACKED[suffix]} file does")
-    if (
-        len(_BINARY.findall(opening)) > 4 + len(opening) // 20
-        or "\0" in opening.rstrip("\0")[:256]
-        or opening[:1] == "\0"
-    ):
+    text = opening.rstrip("\0")
+    if len(_BINARY.findall(text)) > 1 + len(text) // 20:
         raise BadInputError("the file is not text, or is in an encoding that must be named with --encoding")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff]")
+_CONTROL = re.compile(r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff]")
 _SENTENCE_END = re.compile(r"""[.!?:…]["'”’»)\]]{0,3}$""")
 _BULLET = re.compile(r"[*•▪-] |\d\d?[.)] ")
 _RULE = re.compile(r"[-=_*~#+ ]{3,}")
@@ -13,8 +13,12 @@ _WIDEST_WRAP = 132
 _LONGEST_TITLE = 200
 
 
+def without_controls(text: str) -> str:
+    return _CONTROL.sub("", text)
+
+
 def one_line(text: str) -> str:
-    return " ".join(_CONTROL.sub("", text).split())
+    return " ".join(without_controls(text).split())
 
 
 def join(paragraphs: Iterable[str]) -> str:
@@ -23,7 +27,7 @@ def join(paragraphs: Iterable[str]) -> str:
 
 def split_paragraphs(text: str) -> list[str]:
     """A paragraph ends at a blank line, before an indent, and at a line break that wrapping did not make."""
-    lines = (line.rstrip().expandtabs() for line in _CONTROL.sub("", text).splitlines())
+    lines = (line.rstrip().expandtabs() for line in without_controls(text).splitlines())
     blocks = groupby(lines, key=lambda line: bool(line) and not _RULE.fullmatch(line))
     return [paragraph for is_text, block in blocks if is_text for paragraph in _unwrap(list(block))]
 

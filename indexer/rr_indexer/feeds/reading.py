@@ -3,6 +3,7 @@
 import io
 import logging
 import sys
+import tarfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext, suppress
 from importlib import import_module
@@ -143,7 +144,7 @@ def _find(source: Source, on_format: Callable[[str], None] | None) -> Iterator[F
         raise
     except BadInputError as error:
         yield source.reject(error.place, error)
-    except EOFError:
+    except (EOFError, tarfile.ReadError):
         yield source.reject("", "the file is cut short, so its end was not read")
     except RecursionError:
         yield source.reject("", "the contents are nested too deeply")

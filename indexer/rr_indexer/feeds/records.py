@@ -9,7 +9,7 @@ from typing import Any
 
 from rr_indexer.feeds.dates import is_blank, read_revision
 from rr_indexer.feeds.limits import MAX_VALUE_DEPTH, BadInputError
-from rr_indexer.feeds.paragraphs import join
+from rr_indexer.feeds.paragraphs import join, split_paragraphs
 from rr_indexer.feeds.stories import Story, to_document
 from rr_mappings.documents import Document
 from rr_mappings.settings.feeds import FeedSettings
@@ -17,17 +17,17 @@ from rr_mappings.settings.feeds import FeedSettings
 _USUAL_NAMES = {
     "id": "id docid documentid docno articleid storyid newsid itemid guid uuid uri",
     "title": "title headline articletitle newstitle heading head subject",
-    "text": """text bodyhtml bodyxhtml bodynitf contenthtml body content contents articlebody articletext
-        articlecontent fulltext maintext bodytext contenttext plaintext doctext storytext newstext article
-        story paragraphs html description summary abstract descriptiontext descriptionhtml
-        shortdescription snippet excerpt lead""",
-    "date": """date datepublished published publishedat publisheddate publishdate publicationdate pubdate
-        datepublish publishedon publishtime articledate issued versioncreated firstcreated created
+    "text": """text bodyhtml bodyxhtml bodynitf contenthtml body content contents articlebody
+        articletext articlecontent fulltext maintext bodytext contenttext plaintext doctext storytext
+        newstext article story paragraphs html description summary abstract descriptiontext
+        descriptionhtml shortdescription snippet excerpt lead""",
+    "date": """date datepublished published publishedat publisheddate publishdate publicationdate
+        pubdate datepublish publishedon publishtime articledate issued versioncreated firstcreated created
         createdat datecreated datetime timestamp time""",
     "url": "url link weburl articleurl canonicalurl permalink href",
-    "source": "source sourcename publisher publication outlet provider newspaper sitename sourcedomain domain",
-    "revision": """revision version versioncreated updated updatedat modified datemodified
-        lastmodified""",
+    "source": """source sourcename publisher publication outlet provider newspaper sitename
+        sourcedomain domain""",
+    "revision": "revision version versioncreated updated updatedat modified datemodified lastmodified",
 }
 _RANKS = {
     role: {name: rank for rank, name in enumerate(names.split())} for role, names in _USUAL_NAMES.items()
@@ -181,7 +181,8 @@ def _plain(text: str, key: str, role: str) -> str:
     if not comparable(key).endswith(("html", "nitf")) and not _HTML.search(text):
         text = _ENTITY.sub(lambda entity: unescape(entity[0]), text)
         if not _HTML.search(text):
-            return text
+            is_in_lines = role == "text" and "\n" in text and "\n\n" not in text
+            return join(split_paragraphs(text)) if is_in_lines else text
     from rr_indexer.feeds.markup import html_line, html_paragraphs
 
     return html_line(text) if role == "title" else join(html_paragraphs(text))

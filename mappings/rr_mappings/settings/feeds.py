@@ -39,7 +39,7 @@ class FeedSettings(Section):
     columns: str | None = None
     """The names of the columns, with commas between, for a table that has no header."""
     delimiter: str | None = Field(default=None, pattern=r'^[^"\r\n]$')
-    """The character between the cells of a table."""
+    """The character between the cells of a table, or `tab`."""
 
     id_prefix: str = Field(default="", max_length=64)
     """Put before every id, to keep apart collections that number their articles alike."""
@@ -52,6 +52,11 @@ class FeedSettings(Section):
     """The most megabytes in a file that is read whole: a page, feed, message, PDF or DOCX file."""
     max_unpack_ratio: int = Field(default=500, ge=1)
     """How many times its own size a compressed file may unpack to, once past `max_record_mb`."""
+
+    @field_validator("delimiter", mode="before")
+    @classmethod
+    def _tab_by_name(cls, delimiter: object) -> object:
+        return "\t" if delimiter in ("tab", "\\t") else delimiter
 
     @field_validator("encoding")
     @classmethod

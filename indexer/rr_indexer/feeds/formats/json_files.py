@@ -173,7 +173,10 @@ class _Scanner:
                     raise
 
     def _skip_record(self) -> bool:
-        """Move to the next object that is laid out as this one is, at the start of a line."""
+        """Move to the next object that starts a line as this one does, or past a line that is not JSON."""
+        if self._buffer[self._position] in "/#`":
+            self._advance(self._buffer.find("\n", self._position) + 1 or len(self._buffer))
+            return True
         before = self._buffer[max(0, self._position - _CUT_TOKEN) : self._position]
         indent = before.rpartition("\n")[2]
         if indent.strip():

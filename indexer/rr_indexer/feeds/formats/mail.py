@@ -45,7 +45,7 @@ def _messages(source: Source) -> Iterator[tuple[str, bytes] | Rejection]:
         if starts:
             if len(message) > limit * MEGABYTE:
                 yield source.reject(place, too_large("message", "max_file_mb", limit))
-            elif message.strip() or (not is_mbox and line is None):
+            elif message.strip() or is_mbox or line is None:
                 yield place, bytes(message.lstrip())
             place, message, is_mbox = f"line {number}", bytearray(), True
         elif line and len(message) <= limit * MEGABYTE:

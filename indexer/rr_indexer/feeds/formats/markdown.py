@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 from rr_indexer.feeds.limits import MAX_VALUE_DEPTH, BadInputError
 from rr_indexer.feeds.markup import html_paragraphs
-from rr_indexer.feeds.paragraphs import join, split_title
+from rr_indexer.feeds.paragraphs import join, split_title, without_controls
 from rr_indexer.feeds.records import story_from_record, usual_fields
 from rr_indexer.feeds.source import Found, Source
 
@@ -18,7 +18,7 @@ _RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
 def read_markdown(source: Source) -> Iterator[Found]:
-    text = source.read_article()
+    text = without_controls(source.read_article()).replace("\xa0", " ")
     front = _FRONT_MATTER.match(text)
     fields = _fields(front[1]) if front else None
     html = _RENDERER.render(text[front.end() :] if front and fields is not None else text)

@@ -2,9 +2,13 @@
 
 import io
 import logging
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
 
 import pypdf
 from pypdf.errors import DependencyError, FileNotDecryptedError, PyPdfError
@@ -23,6 +27,14 @@ _DAY = re.compile(r"(?:D:)?(\d{8})")
 _NOT_A_TITLE = re.compile(r"untitled|Microsoft Word - |.*\.\w{3,4}$", re.IGNORECASE)
 
 
+@dataclass(slots=True)
+class _Line:
+    text: str = ""
+    y: float = 0
+    size: float = 0
+    """Of its type; 0 if its place is not known."""
+
+
 def read_pdf(source: Source) -> Iterator[Found]:
     try:
         reader = pypdf.PdfReader(io.BytesIO(source.read_bytes()))
@@ -35,7 +47,7 @@ def read_pdf(source: Source) -> Iterator[Found]:
         raise BadInputError("the PDF is encrypted; save a copy with no password") from None
     except PyPdfError as error:
         raise BadInputError(f"the PDF is cut short or damaged ({error})") from None
-    lines = "\n".join(_without_running_heads(pages))
+    lines = "\n".join(line.strip() for page in _without_running_heads(pages) for line in _spaced(page))
     paragraphs = split_paragraphs(_BROKEN_WORD.sub("", lines.translate(_LIGATURES)))
     if not paragraphs:
         raise BadInputError("the PDF has no text; if it is a scan, run OCR on it first")
@@ -45,7 +57,7 @@ def read_pdf(source: Source) -> Iterator[Found]:
     yield Story(source.name, title, text, day and day[1], extra=filled(author=author))
 
 
-def _pages(reader: pypdf.PdfReader, source: Source) -> Iterator[list[str]]:
+def _pages(reader: pypdf.PdfReader, source: Source) -> Iterator[list[_Line]]:
     if len(reader.pages) > MAX_PDF_PAGES:
         raise BadInputError(f"the PDF has more than {MAX_PDF_PAGES:,} pages, which is the limit")
     for page in reader.pages:
@@ -54,22 +66,50 @@ def _pages(reader: pypdf.PdfReader, source: Source) -> Iterator[list[str]]:
         if size > source.record_limit:
             raise source.record_too_large("page")
         source.meter.count_unpacked(size)
-        yield page.extract_text().strip().splitlines()
+        yield _lines(page)
 
 
-def _without_running_heads(pages: list[list[str]]) -> Iterator[str]:
+def _lines(page: pypdf.PageObject) -> list[_Line]:
+    lines = [_Line()]
+
+    def visit(text: str, outer: Any, inner: Any, _font: Any, size: float) -> None:
+        matrix = pypdf.mult(inner, outer)
+        first, *others = text.split("\n")
+        if first.strip() and not lines[-1].size:
+            lines[-1].y, lines[-1].size = matrix[5], size * math.hypot(matrix[2], matrix[3])
+        lines[-1].text += first
+        lines.extend(map(_Line, others))
+
+    page.extract_text(visitor_text=visit)
+    return [line for line in lines if line.text.strip()]
+
+
+def _without_running_heads(pages: list[list[_Line]]) -> Iterator[list[_Line]]:
     """Leave out page numbers, and lines that stand at the top or the foot of most pages."""
     edges = Counter(shape for lines in pages for shape in set(map(_shape, lines[:1] + lines[-1:])))
+
+    def is_furniture(line: _Line) -> bool:
+        return edges[_shape(line)] > max(2, len(pages) // 2) or bool(
+            _PAGE_NUMBER.fullmatch(_shape(line)[0][:40])
+        )
+
     for lines in pages:
-        for index, line in enumerate(lines):
-            if index in (0, len(lines) - 1):
-                shape = _shape(line)
-                if _PAGE_NUMBER.fullmatch(shape[:40]) or (
-                    len(lines) > 2 and edges[shape] > max(2, len(pages) // 2)
-                ):
-                    continue
-            yield line
+        if len(lines) > 1:
+            lines = lines[is_furniture(lines[0]) : len(lines) - is_furniture(lines[-1])]
+        yield lines
 
 
-def _shape(line: str) -> str:
-    return re.sub(r"\d+", "#", line.strip())
+def _shape(line: _Line) -> tuple[str, str]:
+    return re.sub(r"\d+", "#", line.text.strip()), f"{line.size:.0f}"
+
+
+def _spaced(lines: list[_Line]) -> Iterator[str]:
+    """A page's lines, with an empty one wherever the type changes size or the gap widens."""
+    gaps = sorted(gap for above, below in pairwise(lines) if (gap := above.y - below.y) >= below.size > 0)
+    usual_gap = gaps[len(gaps) // 5] if gaps else math.inf
+    yield from (line.text for line in lines[:1])
+    for above, below in pairwise(lines):
+        resized = not math.isclose(above.size, below.size, rel_tol=0.12)
+        if above.size and below.size and (resized or above.y - below.y > 1.3 * usual_gap):
+            yield ""
+        yield below.text

@@ -90,13 +90,14 @@ def _story(entry: Any, feed: Any, given_id: str, place: str) -> Story:
     if paragraphs and _READ_MORE.fullmatch(paragraphs[-1][:300]):
         paragraphs.pop()
     published, updated = fields.get("published") or fields.get("created"), fields.get("updated")
+    link = fields.get("feedburner_origlink") or fields.get("link") or ""
     origin = fields.get("source")
     return Story(
         given_id,
         " ".join(_paragraphs(fields.get("title_detail") or {"value": fields.get("title")})),
         join(paragraphs),
         published or updated,
-        fields.get("feedburner_origlink") or fields.get("link"),
+        link if _HOST.fullmatch(link) else None,
         one_line((origin.get("title") if isinstance(origin, dict) else None) or feed.get("title") or ""),
         read_revision(updated, published),
         filled(

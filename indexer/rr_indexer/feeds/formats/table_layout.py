@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 from statistics import fmean
 
 from rr_indexer.feeds.limits import MEGABYTE, BadInputError
@@ -102,9 +102,11 @@ def _known_names(cells: list[str], settings: FeedSettings) -> int:
 
 
 def _header(rows: list[_Row], settings: FeedSettings) -> _Row | None:
-    best = max(rows[:_ROWS_ABOVE_HEADER], key=lambda row: _known_names(row[1], settings))
-    known = _known_names(best[1], settings)
     width = _usual_width(rows)[0]
+    # Only a title or a note, which fills few cells, may stand above a header. Data must not be skipped.
+    notes = takewhile(lambda row: sum(map(bool, row[1])) <= max(1, width // 2), rows[:_ROWS_ABOVE_HEADER])
+    best = max(rows[: len(list(notes)) + 1], key=lambda row: _known_names(row[1], settings))
+    known = _known_names(best[1], settings)
     first = next(row for row in rows if len(row[1]) == width)
     # Lower down, one usual name may be data: a column of kinds can say "article".
     if known > 1 or (known and best[0] <= first[0] and _looks_like_names(best[1])):

@@ -3,11 +3,13 @@
 import csv
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rr_indexer.feeds.decoding import has_surrogates, wrong_encoding
 from rr_indexer.feeds.formats.table_layout import Layout, find_layout
 from rr_indexer.feeds.items import Rejection
 from rr_indexer.feeds.limits import BadInputError
+from rr_indexer.feeds.paragraphs import one_line
 from rr_indexer.feeds.records import story_from_record
 from rr_indexer.feeds.source import Found, Source
 
@@ -32,7 +34,8 @@ def _read(source: Source, delimiters: str) -> Iterator[Found]:
         if line <= layout.header_line or not any(cells) or cells == layout.header:
             continue
         try:
-            yield story_from_record(_record(cells, layout, source), layout.settings, place=f"line {line}")
+            story = story_from_record(_record(cells, layout, source), layout.settings)
+            yield replace(story, title=one_line(story.title), place=f"line {line}")
         except BadInputError as error:
             yield source.reject(f"line {line}", error)
 
@@ -41,7 +44,7 @@ def _record(cells: list[str], layout: Layout, source: Source) -> dict[str, str |
     if any(map(has_surrogates, cells)):
         raise BadInputError(wrong_encoding(source.encoding))
     if any(cells[len(layout.names) :]) or len(cells) < layout.needed:
-        raise BadInputError(f"the row has {len(cells)} cells, and the table has {len(layout.names)} columns")
+        raise BadInputError(f"the table has {len(layout.names)} columns, and the row has {len(cells)}")
     return {
         name: cell or None
         for name, cell in zip(layout.names, cells, strict=False)

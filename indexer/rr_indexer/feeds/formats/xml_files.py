@@ -81,7 +81,7 @@ def _parse(text: str) -> tuple[Element, list[tuple[Element, _Reader]], BadInputE
     elements = [element for _, element in parser.read_events() if not _is_embedded(element)]
     # Pictures that travel with a story are no articles. On their own, their captions are.
     elements = [element for element in elements if not is_picture(element)] or elements
-    return tree, [(element, readers[etree.QName(element).localname]) for element in elements], failure
+    return tree, [(element, readers[element.tag.rpartition("}")[2]]) for element in elements], failure
 
 
 def _is_embedded(element: Element) -> bool:

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from lxml import etree
-
 from rr_indexer.feeds.formats.xml_paths import content_paragraphs
 from rr_indexer.feeds.markup import Element
 from rr_indexer.feeds.paragraphs import join
@@ -26,7 +24,7 @@ def find_records(tree: Element, settings: FeedSettings) -> list[tuple[int, dict[
 
 def _name(element: Element) -> str:
     named = element.get("name") if element.tag in ("field", "column") else None
-    return str(named or etree.QName(element).localname)
+    return str(named or element.tag.rpartition("}")[2])
 
 
 def _has_prose(element: Element, mapped: set[str]) -> bool:
@@ -43,7 +41,7 @@ def _holds_records(element: Element, mapped: set[str]) -> bool:
 
 
 def _record(element: Element) -> dict[str, Any]:
-    fields: dict[str, list[str]] = {etree.QName(key).localname: [text] for key, text in element.items()}
+    fields: dict[str, list[str]] = {key.rpartition("}")[2]: [text] for key, text in element.items()}
     for child in element:
         if text := join(content_paragraphs(child)):
             fields.setdefault(_name(child), []).append(text)

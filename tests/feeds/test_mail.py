@@ -1,0 +1,36 @@
+from email.message import EmailMessage
+
+from tests.feeds.builders import STORY_DOCX, TEXT, sample
+
+POSTMARK = "From desk@example.org Thu Mar  4 09:30:00 2021\n"
+
+
+def test_mbox(read):
+    second = "From: a@example.org\nSubject: Two\n\n>From Monday, boats sail.\nFrom then on, all is well.\n"
+    one, two = read("inbox", f"{POSTMARK}{sample('message.eml')}\n{POSTMARK}{second}")
+    assert one.text == TEXT
+    assert two.text.split() == "From Monday, boats sail. From then on, all is well.".split()  # noqa: SIM905
+
+
+def test_one_alternative_and_attached_documents_are_read(read):
+    message = EmailMessage()
+    message["From"], message["Subject"], message["Message-ID"] = "a@example.org", "Release", "<1@example.org>"
+    message.set_content("See the HTML version.")
+    message.add_alternative("<p>One.</p><p>Two.</p>", subtype="html")
+    message.add_attachment(b"\x89PNG", "image", "png", filename="logo.png")
+    message.add_attachment(STORY_DOCX, "application", "octet-stream", filename="release.docx")
+    body, attached = read("a.eml", message.as_bytes())
+    assert body.text == "One.\n\nTwo."
+    assert (attached.id, attached.text) == ("1@example.org!/1/release.docx", TEXT)
+
+
+def test_raw_accents_in_headers_and_undeclared_bodies(read):
+    (document,) = read("a.eml", "From: a@example.org\nSubject: Málaga\n\nZoë sailed.\n".encode("cp1252"))
+    assert (document.title, document.text) == ("Málaga", "Zoë sailed.")
+
+
+def test_a_bad_message_costs_only_itself(read):
+    bad = "From: a@example.org\nContent-Type: text/plain; charset=no-such\n\nHello.\n"
+    rejection, document = read("a.mbox", f"{POSTMARK}{bad}\n{POSTMARK}{sample('message.eml')}")
+    assert (rejection.place, document.text) == ("line 1", TEXT)
+    assert "no-such" in rejection.cause
