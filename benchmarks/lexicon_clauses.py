@@ -39,7 +39,7 @@ def by_network(lemmas: Sequence[str], tags: Sequence[str], opens: Flags) -> Foun
 
 
 def by_rules(gold: Treebank) -> Found:
-    """A clause is a sentence, its subject precedes the first finite verb, and a preposition takes one phrase."""
+    """A sentence is a clause, its subject precedes its first finite verb; a preposition takes one phrase."""
     rows, before_verb, after_preposition = [], True, False
     for word, opens in zip(gold.words, gold.opens_sentence, strict=True):
         before_verb = (before_verb or opens) and word.tag not in _FINITE

@@ -2,7 +2,7 @@
 
 python -m benchmarks.lexicon_speed DATA_FOLDER STORE
 
-STORE, a folder or a URL, keeps the archive for `benchmarks.lexicon`, and a tenth of it under the name "tenth".
+STORE, a folder or a URL, keeps the archive for `benchmarks.lexicon`, and a tenth of it, named "tenth".
 """
 
 import os

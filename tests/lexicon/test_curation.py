@@ -37,6 +37,7 @@ def test_words_stay_words_and_a_repeated_term_keeps_both_lists(tmp_path, encodin
     ("text", "message"),
     [
         ("pins:\n  a: [b]", "line 1: expected 'pin:' or 'block:'"),
+        ("", "is empty"),
         ("- a", "line 1: expected 'pin:' or 'block:'"),
         ("pin:\n  - [a, b]", "line 2: expected lines of the form"),
         ("pin:\n  wheat: corn, grain", r"line 2: expected \[brackets\]"),

@@ -53,6 +53,11 @@ def test_terms_are_singular_heads_and_modifiers_but_no_pronouns_or_numbers():
     assert sorted(nouns) == ["crime", "scene"]
 
 
+def test_a_plural_that_the_tagger_missed_joins_its_singular():
+    texts = ["compilers/NNS and news", "compilers of news", "news on news , news/NNS and more/JJR news"]
+    assert terms_of(texts).nouns == ["news", "compiler", "new"]
+
+
 def test_a_capitalised_word_counts_only_if_it_is_a_common_noun_too_and_not_a_person():
     texts = ["a university and a carter", "University_of_Pennsylvania/O hired/VBD Jimmy_Carter/P"]
     with open_corpus(map(article, texts), 2) as corpus:

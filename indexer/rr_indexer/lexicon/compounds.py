@@ -12,7 +12,8 @@ from rr_indexer.lexicon.corpus import Corpus
 from rr_indexer.lexicon.units import NAME, SENTENCE, VALUE
 
 _DETERMINER_LIKE = """other many much few several such same own last next recent certain various former entire
-whole only first second third fourth fifth additional further similar different possible previous current"""
+whole only first second third fourth fifth additional further similar different possible previous current
+following"""
 NOT_MODIFIERS = frozenset(_DETERMINER_LIKE.split())
 _BITS = 21  # three numbers make one key. Words are numbered as they first appear, so later ones are rare.
 _TIMES_CHANCE = 25
@@ -35,7 +36,8 @@ def candidates(
     """For runs of two words, then of three: the first token, the end, and a key made of `numbers`."""
     tokens = np.flatnonzero(~batch.tagged("HYPH"))  # "health-care" is "health care"
     usable = plain[batch.lemma] & ~batch.marked(NAME | VALUE) & (numbers < 2**_BITS - 1)
-    opens = (usable & modifier[batch.lemma] & batch.tagged("JJ", *COMMON_NOUNS))[tokens]
+    participle = batch.tagged("VBG") & np.roll(batch.tagged("DT", "JJ", "POS"), 1)  # "an operating system"
+    opens = (usable & modifier[batch.lemma] & (participle | batch.tagged("JJ", *COMMON_NOUNS)))[tokens]
     closes = (usable & batch.tagged(*COMMON_NOUNS))[tokens]
     joined = opens[:-1] & ~batch.marked(SENTENCE)[tokens[1:]]
     digits = numbers[tokens].astype(np.int64) + 1

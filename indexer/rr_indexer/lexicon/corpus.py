@@ -18,6 +18,7 @@ from rr_indexer.lexicon.units import NAME_START, PARAGRAPH, SENTENCE, unpack_uni
 
 BATCH_TOKENS = 200_000
 _PIECE_TOKENS = 50_000  # a longer article is cut, so that no batch is much larger than BATCH_TOKENS
+_PLURAL_SHARE = 0.25
 _TOKEN = np.dtype([("word", "<i4"), ("entity", "<i4"), ("tag", "u1"), ("marks", "u1"), ("syntax", "u1")])
 
 
@@ -87,6 +88,7 @@ class _Spool:
         self._repeats = Repeats(expected)
         self._words: defaultdict[str, int] = defaultdict(count().__next__)
         self._entities: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
+        self._uses: Ints = np.zeros(0, np.int64)
         self._days: list[str | None] = []
         self._sources: list[str | None] = []
         self._pieces = [np.zeros((0, 3), np.int64)]
@@ -112,7 +114,9 @@ class _Spool:
         if self._waiting_tokens:
             self._write()
         lemmas: defaultdict[str, int] = defaultdict(count().__next__)
-        lemma_of_word = np.array([lemmas[word.partition("\t")[0]] for word in self._words], np.int32)
+        lemma_of_word = np.array(
+            [lemmas[lemma] for lemma in _lemmas(list(self._words), self._uses)], np.int32
+        )
         return Corpus(
             words=list(self._words),
             lemmas=list(lemmas),
@@ -131,6 +135,8 @@ class _Spool:
         tokens = np.frombuffer(bytearray().join(tokens.tobytes() for tokens in self._waiting), _TOKEN)
         self._waiting, self._waiting_tokens = [], 0
         batch = _batch(tokens, article, np.arange(len(self._words)))
+        earlier, self._uses = self._uses, np.bincount(batch.word, minlength=len(self._words))
+        self._uses[: len(earlier)] += earlier
         if self._word_features is not None:
             lemmas = [word.partition("\t")[0] for word in islice(self._words, len(self._word_features), None)]
             self._word_features = np.append(self._word_features, word_features(lemmas))
@@ -149,6 +155,18 @@ class _Spool:
 def _batch(tokens: np.ndarray, article: Ints, lemma_of_word: Ints) -> Batch:
     columns = {name: tokens[name].copy() for name in _TOKEN.names or ()}
     return Batch(article=article, lemma=lemma_of_word[columns["word"]], **columns)
+
+
+def _lemmas(words: list[str], uses: Ints) -> list[str]:
+    """The tagger leaves some plurals unreduced. A word that is mostly a plural is taken as one everywhere."""
+    counts = dict(zip(words, uses.tolist(), strict=True))
+    parts = [word.partition("\t") for word in words]
+    singulars = {
+        plural: lemma
+        for word, (lemma, _, plural) in zip(words, parts, strict=True)
+        if plural and counts[word] >= _PLURAL_SHARE * (counts[word] + counts.get(plural, 0))
+    }
+    return [lemma if plural else singulars.get(lemma, lemma) for lemma, _, plural in parts]
 
 
 def _numbered(values: list[str | None]) -> Ints:

@@ -40,6 +40,8 @@ def read_curation(file: Path) -> Curation:
         raise UsageError(f"{file} is not text in UTF-8 or UTF-16.") from None
     except RecursionError:
         raise UsageError(f"{file} is nested too deeply.") from None
+    if root is None:
+        raise UsageError(f"{file} is empty. To remove all pairs, load a file with only the line 'pin:'.")
     sections: dict[str, dict[str, list[str]]] = {"pin": {}, "block": {}}
     for number, (section, term, other) in enumerate(_triples(file, root)):
         if number == MAX_PAIRS:
@@ -48,14 +50,14 @@ def read_curation(file: Path) -> Curation:
     return Curation(**sections)
 
 
-def _triples(file: Path, root: yaml.Node | None) -> Iterator[tuple[str, str, str]]:
+def _triples(file: Path, root: yaml.Node) -> Iterator[tuple[str, str, str]]:
     def refuse(node: yaml.Node, wanted: str) -> UsageError:
         return UsageError(f"{file}, line {node.start_mark.line + 1}: expected {wanted}.")
 
-    def items(node: yaml.Node | None, wanted: str) -> list[tuple[yaml.Node, yaml.Node]]:
+    def items(node: yaml.Node, wanted: str) -> list[tuple[yaml.Node, yaml.Node]]:
         if isinstance(node, yaml.MappingNode):
             return list(node.value)
-        if node is not None and node.value:
+        if node.value:
             raise refuse(node, wanted)
         return []
 
