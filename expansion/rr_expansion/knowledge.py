@@ -8,13 +8,15 @@ from typing import Protocol
 
 from rr_expansion.words import Frequencies, words_of
 from rr_mappings.associations import Lexicon, look_up
+from rr_mappings.batching import batched
 from rr_mappings.documents import NameType
 from rr_mappings.entities import Entity
 from rr_mappings.keys import name_key
 from rr_mappings.lookup import entities_named
-from rr_mappings.query import Everything, Words
+from rr_mappings.query import Everything, Query, Words
 from rr_mappings.store import Store
 
+_WORDS_AT_ONCE = 500
 _WRITINGS = 24
 _CONTEXT_WORDS = 60
 
@@ -121,6 +123,8 @@ class StoreKnowledge:
         return look_up(self._store, typed, entities)
 
     def frequencies(self, words: Iterable[str]) -> Frequencies:
-        wanted = list(set(words))
-        documents, *counts = self._store.count_matches([Everything(), *map(Words, wanted)])
+        wanted = sorted(set(words))
+        queries: list[Query] = [Everything(), *map(Words, wanted)]
+        batches = batched(queries, _WORDS_AT_ONCE)
+        documents, *counts = (count for batch in batches for count in self._store.count_matches(batch))
         return Frequencies(documents, dict(zip(wanted, counts, strict=True)))

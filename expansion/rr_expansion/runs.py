@@ -1,7 +1,9 @@
 """Files of queries, and the rankings that they give."""
 
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from urllib.parse import quote
 
 from rr_expansion.records import Steering
 from rr_expansion.rewriter import Rewriter, check_query, unexpanded
@@ -10,6 +12,11 @@ from rr_mappings.query import Bool, Query
 from rr_mappings.store import Hit, SearchRequest, Store
 
 RUN_DEPTH = 1000
+
+
+def trec_id(document: str) -> str:
+    """Spaces separate the columns of a run, so those in an id are written as in a URL."""
+    return re.sub(r"\s", lambda space: quote(space[0]), document)
 
 
 def numbered_lines(file: Path) -> Iterator[tuple[int, str]]:

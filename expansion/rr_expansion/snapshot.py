@@ -4,15 +4,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from heapq import nlargest
 
-from rr_expansion.knowledge import Known, by_key, known_from, uses_by_key
+from rr_expansion.knowledge import Known, StoreKnowledge, by_key, known_from, uses_by_key
 from rr_expansion.words import Frequencies, words_of
 from rr_mappings.associations import Lexicon, whole_lexicon
-from rr_mappings.batching import batched
 from rr_mappings.lookup import all_entities
-from rr_mappings.query import Words
 from rr_mappings.store import Store, Table
 
-_WORDS_AT_ONCE = 500
 _DRIFT = 0.1
 """Words are counted again once the number of documents has changed by this share."""
 
@@ -61,6 +58,5 @@ def _counted(store: Store, words: set[str], earlier: Frequencies | None) -> Freq
     documents, counts = store.count(Table.DOCUMENTS), {}
     if earlier and abs(documents - earlier.documents) <= _DRIFT * earlier.documents:
         documents, counts = earlier.documents, {word: n for word in words if (n := earlier.of(word))}
-    for batch in batched(sorted(words - counts.keys()), _WORDS_AT_ONCE):
-        counts.update(zip(batch, store.count_matches([Words(word) for word in batch]), strict=True))
+    counts.update(StoreKnowledge(store).frequencies(words - counts.keys()).counts)
     return Frequencies(documents, counts)

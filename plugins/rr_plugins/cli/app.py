@@ -10,9 +10,11 @@ from rr_plugins.cli.copy import copy
 from rr_plugins.cli.delete import delete
 from rr_plugins.cli.entities import entities
 from rr_plugins.cli.evaluate_lexicon import evaluate_lexicon
+from rr_plugins.cli.evaluate_search import evaluate_search
 from rr_plugins.cli.expand import expand
 from rr_plugins.cli.export_lexicon import export_lexicon
 from rr_plugins.cli.export_records import export_documents, export_entities
+from rr_plugins.cli.export_synonyms import export_synonyms
 from rr_plugins.cli.ingest import ingest
 from rr_plugins.cli.kibana import kibana
 from rr_plugins.cli.options import ConfigOption, NameOption, StoreOption
@@ -51,6 +53,8 @@ export.command("entities")(export_entities)
 app.add_typer(pairs, name="pairs")
 app.add_typer(kibana, name="kibana")
 export.command("lexicon")(export_lexicon)
+export.command("synonyms")(export_synonyms)
+evaluate.command("search")(evaluate_search)
 evaluate.command("lexicon")(evaluate_lexicon)
 
 

@@ -3,7 +3,6 @@
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
-from urllib.parse import quote
 
 import typer
 
@@ -108,7 +107,7 @@ def search(
 
 def _write_run(settings: Settings, file: Path, request: "Search") -> None:
     from rr_expansion import Rewriter, open_store
-    from rr_expansion.runs import read_queries, run_queries
+    from rr_expansion.runs import read_queries, run_queries, trec_id
     from rr_expansion.searching import filters_of
 
     queries = read_queries(file)
@@ -118,5 +117,4 @@ def _write_run(settings: Settings, file: Path, request: "Search") -> None:
         tag = "rr-index" if rewriter else "rr-index-plain"
         for id, hits in run_queries(store, queries, rewriter, request.size, request.steering, filters):
             for rank, hit in enumerate(hits, 1):
-                document = "".join(quote(each) if each.isspace() else each for each in hit.id)
-                sys.stdout.write(f"{id} Q0 {document} {rank} {hit.score:.6f} {tag}\n")
+                sys.stdout.write(f"{id} Q0 {trec_id(hit.id)} {rank} {hit.score:.6f} {tag}\n")

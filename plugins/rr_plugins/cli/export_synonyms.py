@@ -1,0 +1,47 @@
+"""`rr-index export synonyms`: the safe variants of each name, as a synonym file."""
+
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from rr_mappings.opening import open_store
+from rr_mappings.settings import Settings
+from rr_plugins.cli.options import with_settings
+from rr_plugins.cli.output import warn
+
+
+class Format(StrEnum):
+    SOLR = "solr"
+    SYNONYMS_API = "synonyms-api"
+    QUERQY = "querqy"
+
+
+@with_settings
+def export_synonyms(
+    settings: Settings,
+    format: Annotated[Format, typer.Option(help="Solr's is also that of synonyms_path.")] = Format.SOLR,
+    min_sureness: Annotated[
+        float, typer.Option(min=0.51, max=1, help="The least share of a variant's uses that mean its entity.")
+    ] = 0.85,
+    min_count: Annotated[int, typer.Option(min=1, help="The fewest uses of a variant.")] = 1,
+    limit: Annotated[
+        int | None,
+        typer.Option(
+            min=1, help="The most entities, commonest first.", show_default="10000 for synonyms-api"
+        ),
+    ] = None,
+) -> None:
+    """Write the names that mean one entity as synonyms, for an engine used without the proxy."""
+    from rr_plugins.synonyms.formats import API_RULES, FORMATS
+    from rr_plugins.synonyms.rules import synonym_rules
+
+    with open_store(settings) as store:
+        rules = synonym_rules(store, min_sureness, min_count)
+    if limit is None and format is Format.SYNONYMS_API and len(rules) > API_RULES:
+        warn(f"A set holds {API_RULES:,} rules: the {len(rules) - API_RULES:,} rarest are left out.")
+        limit = API_RULES
+    sys.stdout.writelines(
+        line + "\n" for line in FORMATS[format](rules[:limit], settings.expansion.variant_weight)
+    )

@@ -1,0 +1,1 @@
+"""Synonym files, for engines that are used without the proxy."""

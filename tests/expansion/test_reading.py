@@ -1,0 +1,86 @@
+"""What a query is read as, and what is added to it."""
+
+import pytest
+
+from rr_expansion import Rewriter, Steering
+from rr_mappings.settings.expansion import ExpansionSettings
+from tests.expansion.archive import FUND
+
+
+def added(rewriter, text, steering=None, state="on"):
+    expansion = rewriter.expand(text, steering or Steering()).expansion
+    return [addition.id for addition in expansion.additions() if addition.state == state]
+
+
+def meant(rewriter, text, steering=None):
+    concepts = rewriter.expand(text, steering or Steering()).expansion.concepts
+    return [candidate.id for concept in concepts for candidate in concept.candidates if candidate.chosen]
+
+
+def test_a_name_gains_its_phrase_entity_and_safe_variants(rewriter):
+    text = f"🙂 talks at the {FUND.lower()}'s door"
+    [name] = [concept for concept in rewriter.expand(text).expansion.concepts if concept.kind == "name"]
+    assert text[name.start : name.end] == name.text == f"{FUND.lower()}'s"
+    assert [addition.id for addition in name.additions] == [
+        f"phrase:{FUND.lower()}",
+        "entity:imf",
+        "variant:imf",
+    ]
+    assert all(addition.reason for addition in name.additions)
+
+
+@pytest.mark.parametrize("text", ["imf", "I.M.F.", "the IMF's", "ÍMF"])
+def test_case_accents_and_stops_do_not_hide_a_name(rewriter, text):
+    assert f"variant:{FUND.lower()}" in added(rewriter, text)
+
+
+def test_a_variant_that_is_also_a_word_or_another_name_is_not_searched_alone(rewriter):
+    for text in ("world health organization", "howard baker"):
+        assert [id for id in added(rewriter, text) if id.startswith("variant")] == []
+
+
+def test_a_common_word_is_a_name_only_in_capitals(rewriter):
+    assert (meant(rewriter, "who won"), meant(rewriter, "pension fund")) == ([], [])
+    assert meant(rewriter, "WHO vaccine") == ["who"]
+
+
+def test_namesakes_are_ranked_by_prominence_then_context_then_pins(rewriter):
+    assert meant(rewriter, "baker") == ["james", "howard"]
+    assert meant(rewriter, "baker senate")[0] == meant(rewriter, "baker chief of staff")[0] == "howard"
+    assert meant(rewriter, "baker dollar") == ["james"]
+    assert meant(rewriter, "baker dollar", Steering(pins=["howard"])) == ["howard"]
+
+
+def test_associates_are_chosen_for_the_whole_query_and_share_a_fixed_weight(rewriter):
+    associated = rewriter.expand("imf loans").expansion.associated
+    assert [each.text for each in associated] == ["austerity", "bank"]  # and not "loan", which was typed
+    assert associated[0].reason == "goes with imf, loans"
+    assert sum(each.weight for each in associated) == pytest.approx(0.25)
+
+
+@pytest.mark.parametrize("text", ['"imf"', "“imf”", "NOT imf", "-imf", "sunrise -(imf wheat)", "the", "?!"])
+def test_nothing_is_added_to_quotations_or_negations(rewriter, text):
+    assert added(rewriter, text) == []
+
+
+def test_an_addition_can_be_switched_off_by_its_id(rewriter):
+    off = Steering(off=["variant:imf", "associate:loan"])
+    assert added(rewriter, FUND, off, "off") == ["variant:imf", "associate:loan"]
+    assert "variant:imf" not in str(rewriter.expand(FUND, off).to_dsl())
+
+
+def test_the_lightest_additions_are_dropped_to_keep_the_budget(rewriter):
+    tight = Rewriter(rewriter.knowledge, ExpansionSettings(max_clauses=11))
+    assert added(tight, FUND, state="dropped") == ["associate:loan"]
+    assert added(Rewriter(rewriter.knowledge, ExpansionSettings(max_clauses=0)), FUND) == []
+
+
+def test_a_very_long_query_is_searched_as_it_stands(rewriter):
+    assert added(rewriter, "imf " * 129) == []
+
+
+@pytest.mark.parametrize(
+    "text", [FUND, "baker senate", "crude oil prices", "wheats loans", "WHO", "i.m.f. who"]
+)
+def test_memory_and_both_stores_give_the_same_rewrite(rewriter, archive, text):
+    assert Rewriter.of(archive).expand(text).to_json() == rewriter.expand(text).to_json()
