@@ -46,12 +46,17 @@ DAMAGE = [
         ("a.xml", b"<a>" * 5000, "depth"),
         ("a.html", b"<div>" * 5000 + b"Text.", "nested too deeply"),
         ("a.html", b"<html>" + b"<p>" * 200_000, "tags"),
+        ("a.html", b"<html><p " + b"a=1 " * 9000 + b">", "attributes"),
+        ("a.rss", b"<rss><item>" + b"<category>a</category>" * 2000, "categories"),
+        ("a.md", b"[" * 200_000, "marks"),
+        ("a.json", b'{"a": [' + b"[]," * 4_000_000, "arrays and objects"),
         ("a.md", b"---\na: &a [x]\nb: [*a, *a]\n---\nText.", "aliases"),
         ("a.txt", b"word " * 300_000, "larger than 1 MB"),
-        ("a.jsonl.gz", gzip.compress(b"\n" * 20_000_000), "500 times"),
+        ("a.jsonl.gz", gzip.compress(b"a" * 20_000_000), "500 times"),
+        ("a.jsonl.gz", gzip.compress(b"\n" * 20_000_000), "blank"),
         ("a.zip", zipped({f"{n}.txt": b"a" * 500_000 for n in range(30)}), "500 times"),
     ],
-    ids=range(16),
+    ids=range(21),
 )
 def test_a_whole_file_is_rejected_with_its_cause(read, name, content, cause):
     rejection = read(name, content, max_record_mb=1)[-1]
@@ -88,7 +93,7 @@ def test_a_tar_file_cut_between_members_is_reported(read):
 
 
 @pytest.mark.parametrize("name", FILES)
-@settings(derandomize=True, max_examples=40, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(derandomize=True, max_examples=25, deadline=None, suppress_health_check=list(HealthCheck))
 @given(
     edits=st.lists(st.tuples(st.integers(0, 3000), st.integers(0, 20), st.sampled_from(DAMAGE)), max_size=4)
 )

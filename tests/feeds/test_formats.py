@@ -58,6 +58,9 @@ SAVED = {
     "windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
     "old-mac": lambda text: text.replace("\n", "\r").encode(),
     "blank-lines": lambda text: f"\n\n{text}\n\n".encode(),
+    "trailing-spaces": lambda text: (
+        text.replace("printable\n", "printable  \n").replace(">\n", "> \n").encode()
+    ),
     "padded": lambda text: text.encode() + b"\x1a",
     "no-last-newline": lambda text: text.rstrip().encode(),
 }

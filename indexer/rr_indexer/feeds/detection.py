@@ -64,8 +64,8 @@ def detect(source: Source) -> str:
     if unread := next((what for what, magic in _UNREAD.items() if magic.match(head)), None):
         raise BadInputError(f"the file is {unread}")
     opening = source.sample().lstrip()
-    if not opening and len(head) < HEAD_BYTES and not source.sample(HEAD_BYTES).strip():
-        raise BadInputError("the file is empty")
+    if not opening and not source.sample(HEAD_BYTES).strip():
+        raise BadInputError("the file is empty" if len(head) < HEAD_BYTES else "the first 4 MB are blank")
     if _NOT_ARTICLES.fullmatch(source.suffix):
         raise BadInputError(f"{source.suffix} files are not taken for articles; to read one, give --format")
     named = BY_SUFFIX.get(source.suffix)

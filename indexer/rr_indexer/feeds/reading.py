@@ -96,7 +96,7 @@ def _read_input(file: InputFile, meter: Meter, on_format: Callable[[str], None] 
     label = file.label
     try:
         with nullcontext(sys.stdin.buffer) if file.path == STANDARD_INPUT else file.path.open("rb") as stream:
-            raw = Lookahead(cast(io.BufferedReader, stream), meter.count_consumed)
+            raw = meter.file = Lookahead(cast(io.BufferedReader, stream))
             name, on_disk = _id_name(file, meter.settings), stream if file.name else None
             yield from _read(
                 Source(raw, meter.settings, meter, label, name, file.path.name, on_disk=on_disk), on_format

@@ -16,7 +16,7 @@ from rr_mappings.settings.feeds import FeedSettings
 
 HEAD_BYTES = 4 * MEGABYTE
 _OPENING_BYTES = 1 << 16
-_BLOCK = 1 << 16
+_BLOCK = 1 << 14
 _DECLARED = re.compile(
     rb"""\A\s*<\?xml[^>]{0,99}?encoding\s*=\s*["']([\w.:-]+)|<meta\s[^<>]{0,99}?charset\s*=\s*["']?([\w.:-]+)""",
     re.IGNORECASE,
@@ -36,11 +36,14 @@ class Meter:
     """How much of one file has been read, and how much has come out of its decompressors."""
 
     settings: FeedSettings
-    consumed: int = 0
+    file: "Lookahead | None" = None
+    read_directly: int = 0
+    """Bytes that were read by seeking, as those of a zip file are."""
     unpacked: int = 0
 
-    def count_consumed(self, size: int) -> None:
-        self.consumed += size
+    @property
+    def consumed(self) -> int:
+        return self.read_directly + (self.file.served if self.file else 0)
 
     def count_unpacked(self, size: int) -> None:
         self.unpacked += size
@@ -54,10 +57,10 @@ class Meter:
 class Lookahead(io.RawIOBase):
     """A stream whose first bytes can be looked at before it is read."""
 
-    def __init__(self, inner: Readable, count: Callable[[int], None] | None = None) -> None:
-        self._inner, self._count = inner, count
+    def __init__(self, inner: Readable, on_pull: Callable[[int], None] | None = None) -> None:
+        self._inner, self._on_pull = inner, on_pull
         self._failure: Exception | None = None
-        self._served = 0
+        self.served = 0
 
     @cached_property
     def head(self) -> bytes:
@@ -75,8 +78,8 @@ class Lookahead(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        block = self.head[self._served : self._served + len(buffer)] or self._pull(len(buffer))
-        self._served += len(block)
+        block = self.head[self.served : self.served + len(buffer)] or self._pull(len(buffer))
+        self.served += len(block)
         buffer[: len(block)] = block
         return len(block)
 
@@ -84,8 +87,8 @@ class Lookahead(io.RawIOBase):
         if self._failure:
             raise self._failure
         block = self._inner.read1(size)
-        if self._count:
-            self._count(len(block))
+        if self._on_pull:
+            self._on_pull(len(block))
         return block
 
 

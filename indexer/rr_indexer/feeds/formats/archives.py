@@ -54,15 +54,17 @@ def read_zip(source: Source) -> Iterator[Found]:
             shutil.copyfileobj(source.stream, file)
         archive = stack.enter_context(open_zip(file))
         names = set(archive.namelist())
+        size = file.seek(0, io.SEEK_END) if source.on_disk else 0
+        meter = source.meter
         if "[Content_Types].xml" in names or ("mimetype" in names and "content.xml" in names):
             from rr_indexer.feeds.formats.docx import read_package
 
+            meter.read_directly += size
             yield read_package(archive, source)
             return
-        size = file.seek(0, io.SEEK_END)
         for entry in archive.infolist():
-            if source.on_disk:
-                source.meter.consumed = min(size, source.meter.consumed + entry.compress_size)
+            if size:  # The entries of a bomb overlap, so their sizes add up to more than the file's.
+                meter.read_directly = min(size, meter.read_directly + entry.compress_size)
             if not entry.is_dir() and _is_wanted(entry.filename):
                 yield from _zip_member(source, archive, entry)
 

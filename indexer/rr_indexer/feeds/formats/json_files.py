@@ -8,7 +8,14 @@ from typing import Any
 from rr_indexer.feeds.decoding import has_surrogates, wrong_encoding
 from rr_indexer.feeds.formats.ninjs import flatten, is_ninjs, withdrawal
 from rr_indexer.feeds.items import Rejection
-from rr_indexer.feeds.limits import MAX_VALUE_DEPTH, MEGABYTE, BadInputError, too_large
+from rr_indexer.feeds.limits import (
+    MAX_JSON_CONTAINERS,
+    MAX_VALUE_DEPTH,
+    MEGABYTE,
+    BadInputError,
+    check_count,
+    too_large,
+)
 from rr_indexer.feeds.records import story_from_record, usual_fields
 from rr_indexer.feeds.source import HEAD_BYTES, Found, Source
 
@@ -169,6 +176,8 @@ class _Scanner:
                 if len(self._buffer) - self._position > getattr(settings, setting) * MEGABYTE:
                     cause = too_large(what, setting, getattr(settings, setting))
                     raise BadInputError(f"{cause}; nothing after it was read", f"line {self._line}") from None
+                containers = sum(self._buffer.count(bracket, self._position) for bracket in "[{")
+                check_count(containers, MAX_JSON_CONTAINERS, "arrays and objects in one value")
                 if not self._read_more():
                     raise
 

@@ -23,6 +23,12 @@ _ATTACHED = frozenset({*BY_SUFFIX, ".pdf", ".docx", ".zip", ".gz"})
 _LONGEST_HEADER = 2000
 
 
+class _Policy(email.policy.Compat32):
+    def header_source_parse(self, sourcelines: list[str]) -> tuple[str, str]:
+        name, value = super().header_source_parse(sourcelines)
+        return name, value[:_LONGEST_HEADER].strip()  # Parsing parameters takes quadratic time.
+
+
 def read_mail(source: Source) -> Iterator[Found]:
     for entry in _messages(source):
         if isinstance(entry, Rejection):
@@ -30,7 +36,7 @@ def read_mail(source: Source) -> Iterator[Found]:
             continue
         place, data = entry
         try:
-            yield from _read_message(email.message_from_bytes(data), source, place)
+            yield from _read_message(email.message_from_bytes(data, policy=_Policy()), source, place)
         except BadInputError as error:
             yield source.reject(place, error)
         except RecursionError:
@@ -117,7 +123,7 @@ def _header(message: Message, name: str) -> str:
 
 
 def _decoded(header: str) -> str:
-    data = header[:_LONGEST_HEADER].encode(errors="surrogateescape")
+    data = header.encode(errors="surrogateescape")
     text = one_line(data.decode(encoding_of(data), "replace"))
     # Read as a subject, which has no structure: the parsers for addresses and ids fail on real mail.
     return one_line(email.policy.default.header_factory("subject", text)) if "=?" in text else text

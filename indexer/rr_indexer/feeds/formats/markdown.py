@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 from markdown_it import MarkdownIt
 
-from rr_indexer.feeds.limits import MAX_VALUE_DEPTH, BadInputError
+from rr_indexer.feeds.limits import MAX_HTML_TAGS, MAX_VALUE_DEPTH, BadInputError, check_count
 from rr_indexer.feeds.markup import html_paragraphs
 from rr_indexer.feeds.paragraphs import join, split_title, without_controls
 from rr_indexer.feeds.records import story_from_record, usual_fields
@@ -19,6 +19,7 @@ _RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 def read_markdown(source: Source) -> Iterator[Found]:
     text = without_controls(source.read_article()).replace("\xa0", " ")
+    check_count(sum(map(text.count, "[*_`")), MAX_HTML_TAGS // 2, "Markdown marks")
     front = _FRONT_MATTER.match(text)
     fields = _fields(front[1]) if front else None
     html = _RENDERER.render(text[front.end() :] if front and fields is not None else text)

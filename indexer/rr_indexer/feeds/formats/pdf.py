@@ -13,7 +13,7 @@ from typing import Any
 import pypdf
 from pypdf.errors import DependencyError, FileNotDecryptedError, PyPdfError
 
-from rr_indexer.feeds.limits import MAX_PDF_PAGES, BadInputError
+from rr_indexer.feeds.limits import MAX_PDF_PAGES, BadInputError, check_count
 from rr_indexer.feeds.paragraphs import one_line, split_paragraphs, split_title
 from rr_indexer.feeds.source import Found, Source
 from rr_indexer.feeds.stories import Story, filled
@@ -58,8 +58,7 @@ def read_pdf(source: Source) -> Iterator[Found]:
 
 
 def _pages(reader: pypdf.PdfReader, source: Source) -> Iterator[list[_Line]]:
-    if len(reader.pages) > MAX_PDF_PAGES:
-        raise BadInputError(f"the PDF has more than {MAX_PDF_PAGES:,} pages, which is the limit")
+    check_count(len(reader.pages), MAX_PDF_PAGES, "pages")
     for page in reader.pages:
         contents = page.get_contents()
         size = 0 if contents is None else len(contents.get_data())

@@ -11,7 +11,7 @@ import feedparser
 
 from rr_indexer.feeds.dates import read_revision
 from rr_indexer.feeds.items import Withdrawal
-from rr_indexer.feeds.limits import BadInputError
+from rr_indexer.feeds.limits import MAX_CATEGORIES, MAX_HTML_TAGS, BadInputError, check_count
 from rr_indexer.feeds.markup import html_paragraphs
 from rr_indexer.feeds.paragraphs import join, one_line, split_paragraphs
 from rr_indexer.feeds.source import Found, Source
@@ -20,6 +20,7 @@ from rr_indexer.feeds.stories import Story, filled
 _TOMBSTONE = re.compile(r"<(?:[\w.-]+:)?deleted-entry\s([^<>]*)>")
 _ATTRIBUTE = re.compile(r"""\b(ref|when)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _ENTRY_END = re.compile(r"</(?:[\w.-]+:)?(?:item|entry)\s*>")
+_CATEGORY = re.compile(r"<(?:\w+:)?(?:category|subject)[\s>]")
 _GLOBAL_ID = re.compile(r"[a-z][a-z0-9+.-]*:.+|[0-9a-f-]{32,}", re.IGNORECASE)
 _HOST = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]+)(.*)", re.IGNORECASE)
 _READ_MORE = re.compile(
@@ -29,6 +30,9 @@ _READ_MORE = re.compile(
 
 def read_feed(text: str, root: str, source: Source) -> Iterator[Found]:
     """`text` has no DOCTYPE, and no entities but XML's own."""
+    for item in _ENTRY_END.split(text):  # feedparser's time grows with the square of these.
+        check_count(item.count("<"), MAX_HTML_TAGS, "tags in one item")
+        check_count(len(_CATEGORY.findall(item)), MAX_CATEGORIES, "categories in one item")
     is_whole = re.search(rf"</(?:[\w.-]+:)?{root}\s*>|\A\s*<[^<>]*/>\s*\Z", text, re.IGNORECASE) is not None
     # A stream, because feedparser takes a string for an address or a file name.
     parsed = feedparser.parse(

@@ -129,7 +129,7 @@ def _distinct(names: list[str]) -> list[str]:
 
 def _by_number(settings: FeedSettings, names: list[str]) -> FeedSettings:
     """A flag may give a column's number, counted from 1."""
-    numbered = {str(number): name for number, name in enumerate(names, 1) if str(number) not in names}
+    numbered = {str(number): name for number, name in enumerate(names, 1)} | {name: name for name in names}
     fields = {role: [numbered.get(name, name) for name in mapped_names(settings, role)] for role in ROLES}
     return settings.model_copy(
         update={f"{role}_field": ",".join(found) or None for role, found in fields.items()}
@@ -156,7 +156,7 @@ def _guess_roles(rows: list[_Row], names: list[str], settings: FeedSettings) -> 
             guesses.setdefault(f"{role}_field", name)
             del columns[name]
     words = {name: fmean(len(cell.split()) for cell in cells) for name, cells in columns.items()}
-    wordy = sorted((name for name in words if words[name] >= 2), key=lambda name: -words[name])
+    wordy = sorted((name for name in words if words[name] > 1.5), key=lambda name: -words[name])
     guesses |= zip(
         (field for field in ("text_field", "title_field") if not getattr(settings, field)),
         wordy,
