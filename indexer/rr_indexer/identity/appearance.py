@@ -36,6 +36,7 @@ def packed(name: Name) -> str:
     return name.type[0] + name.text
 
 
+@lru_cache(maxsize=CACHED)
 def unpacked(text: str) -> Name:
     return parse(text[1:], _TYPES[text[0]])
 
@@ -55,7 +56,14 @@ def odds(name: Name, source: Name) -> float | None:
     """Log odds, from the writings alone, that two documents mean one entity. None if they cannot."""
     if name.type != source.type and name.key == source.key:
         return LOGIC[source.type].odds(source, source)
-    return LOGIC[source.type].odds(as_type(name, source.type), source)
+    retyped = as_type(name, source.type)
+    # A name of the wrong type must be the same name, or else a person's surname or full name.
+    if name.type != source.type and retyped.key != source.key:
+        if source.type != "PERSON" or name.place or len(source.words) == 1:
+            return None
+        if retyped.words[-1] != source.words[-1]:
+            return None
+    return LOGIC[source.type].odds(retyped, source)
 
 
 @lru_cache(maxsize=CACHED)

@@ -1,161 +1,132 @@
 """The context model: assign chains to entities, known or new, by truncated EM."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 
-from rr_indexer.identity.appearance import blocks, searches, unpacked
-from rr_indexer.identity.chains import Chain, Evidence
+from rr_indexer.identity.appearance import unpacked
+from rr_indexer.identity.chains import Evidence
+from rr_indexer.identity.clusters import Blocks, Cluster, Link
 from rr_indexer.identity.profile import Profile
-from rr_indexer.identity.weighing import IMPOSSIBLE, MOST_AGAINST, MOST_FOR, context_odds, name_odds
+from rr_indexer.identity.weighing import IMPOSSIBLE, context_odds, context_range, name_odds
 from rr_mappings.settings.identity import IdentitySettings
 
 _IN_THE_DOCUMENT = 0.5
 _LAST_NAMED = 1.0
 """The log odds in favour of a longer name in the same document, and further of the likeliest."""
-_AGREEING = 0.8
-"""The share of a cluster's chains whose names must allow a merge. The next round moves the rest out."""
-_SETTLED = 4.0
-"""A chain that won by this margin, with no rival, is not looked at again."""
+_DISTANT_CONTEXT = 0.25
+_BETTER_KNOWN = 3
+"""A name is not read as short for a longer one beside it if it has this many times the documents."""
+_TOLD_APART = 0.1
+"""Two clusters are not merged if this share of the documents of one has both."""
+_SIZE_WEIGHT = 0.5
+"""Two people who share a name are seldom both in the news often, so size favours a merge."""
+
+_Writing = tuple[str, str, str, bool, str, bool]
 
 
-@dataclass(slots=True, eq=False)
-class Cluster:
-    """An entity while it is being learned. It has an id if it was known before."""
-
-    profile: Profile = field(default_factory=Profile)
-    id: str | None = None
-    members: dict["Link", None] = field(default_factory=dict)
+def _writing(evidence: Evidence) -> _Writing:
+    return evidence.head, evidence.gender, evidence.region, evidence.apart, evidence.year, not evidence.terms
 
 
-@dataclass(slots=True, eq=False)
-class Link:
-    """A chain, and where it is assigned for now."""
-
-    chain: Chain
-    siblings: list["Link"]
-    cluster: Cluster | None = None
-    pinned: bool = False
-
-
-def search_keys(evidence: Evidence) -> list[str]:
-    """The blocking keys under which a chain's entity can be."""
-    keys = list(searches(unpacked(evidence.head)))
-    return keys + [f"={form}" for form in evidence.forms] if evidence.head[0] == "O" else keys
-
-
-def links_of(chains: Iterable[Chain]) -> list[Link]:
-    """The links of one document's chains."""
-    links: list[Link] = []
-    links.extend(Link(chain, links) for chain in chains)
-    return links
+def _turn(link: Link) -> tuple[bool, bool]:
+    """Full names go first, so that short ones have them to choose from."""
+    evidence = link.chain.evidence
+    return not evidence.apart, " " not in evidence.head
 
 
 class ContextModel:
     def __init__(self, settings: IdentitySettings, known: Iterable[Cluster] = ()) -> None:
-        self._settings = settings
-        self._blocks: dict[str, dict[Cluster, None]] = defaultdict(dict)
+        self._rounds = settings.rounds
+        self._threshold = settings.caution
+        self._blocks = Blocks(settings.candidates)
+        self._sure: dict[_Writing, tuple[Cluster, float]] = {}
+        """Writings that no context could move, each with the size at which to check that again."""
         for cluster in sorted(known, key=lambda one: (one.profile.documents, one.id)):
-            self._file(cluster, cluster.profile.blocking_keys())
+            self._blocks.file(cluster, cluster.profile.blocking_keys())
 
     def learn(self, links: Sequence[Link]) -> None:
-        """Give every link a cluster. Full names go first, so that short ones have them to choose from."""
+        """Give a cluster to every link that is not pinned."""
         for link in links:
-            if link.cluster:
-                self._assign(link, link.cluster)
-        free = sorted((link for link in links if not link.pinned), key=_turn)
-        for link in free:
-            self._assign(link, self._choose(link) or Cluster())
-        for _ in range(self._settings.rounds):
-            merged = self._merge(links)
-            if not sum(self._reconsider(link) for link in free) and not merged:
+            if link.cluster and not link.perhaps:
+                self._blocks.add(link, link.cluster)
+        unsettled = sorted((link for link in links if not link.pinned and not link.perhaps), key=_turn)
+        for link in unsettled:
+            self._blocks.add(link, self._choose(link) or Cluster())
+        for _ in range(self._rounds):
+            merged = self._merge(unsettled)
+            unsettled = self._unsettled(unsettled)
+            if not sum(self._reconsider(link) for link in unsettled) and not merged:
                 break
-
-    def _file(self, cluster: Cluster, keys: Iterable[str]) -> None:
-        limit = self._settings.candidates
-        for key in keys:
-            block = self._blocks[key]
-            block[cluster] = None
-            if len(block) > 2 * limit:
-                kept = sorted(block, key=lambda one: one.profile.documents)[-limit:]
-                self._blocks[key] = dict.fromkeys([*kept, cluster])
-
-    def _assign(self, link: Link, cluster: Cluster) -> None:
-        evidence = link.chain.evidence
-        if evidence.head not in cluster.profile.heads:
-            self._file(cluster, blocks(unpacked(evidence.head)))
-        self._file(cluster, [f"={form}" for form in evidence.forms if form not in cluster.profile.forms])
-        cluster.profile.add(evidence)
-        cluster.members[link] = None
-        link.cluster = cluster
-
-    def _candidates(self, keys: Iterable[str]) -> dict[Cluster, None]:
-        found: dict[Cluster, None] = {}
-        for key in keys:
-            if key in self._blocks:
-                found.update(self._blocks[key])
-        return found
+        for link in links:
+            if link.perhaps and not link.pinned:
+                link.cluster = self._choose_owner(link) or Cluster()
 
     def _scores(self, evidence: Evidence) -> dict[Cluster, float]:
-        candidates = self._candidates(search_keys(evidence))
+        candidates = self._blocks.candidates(evidence)
         # Once a "Jr." is known to be somebody else, the father is no candidate for that name.
-        if any(one.profile.apart for one in candidates) and (suffix := unpacked(evidence.head).suffix):
-            sons = {one: None for one in candidates if one.profile.documents and one.profile.suffix == suffix}
-            candidates = sons if any(evidence.head in one.profile.heads for one in sons) else candidates
-        return {one: name_odds(evidence, one.profile) for one in candidates if one.profile.documents}
+        if evidence.head[0] == "P" and (suffix := unpacked(evidence.head).suffix):
+            sons = [one for one in candidates if one.profile.suffix == suffix]
+            if any(one.profile.apart and evidence.head in one.profile.heads for one in sons):
+                candidates = sons
+        return {one: name_odds(evidence, one.profile) for one in candidates}
 
-    def _choose_owner(self, link: Link) -> Cluster | None:
-        """Whose short form this is. The words of this very document are no evidence for a name in it."""
-        evidence, known = link.chain.evidence, self._scores(link.chain.evidence)
-        scores: dict[Cluster, float] = {}
-        for n, longer in enumerate(link.siblings[n].cluster for n in link.chain.perhaps):
-            if longer:
-                score = max(known.get(longer, IMPOSSIBLE), self._settings.caution)
-                scores.setdefault(longer, score + _IN_THE_DOCUMENT + _LAST_NAMED * (n == 0))
-        if link.chain.may_be_another:
-            for cluster, score in known.items():
-                if cluster not in scores and score > self._settings.caution:
-                    scores[cluster] = score + min(0, context_odds(evidence, cluster.profile)) / 2
-        return max(scores, key=scores.__getitem__, default=None)
+    def _contenders(self, evidence: Evidence, scores: dict[Cluster, float]) -> tuple[list[Cluster], bool]:
+        """The clusters that some context could make the best, and whether the choice is made already."""
+        against, in_favour = context_range(evidence)
+        assured = max(scores.values(), default=IMPOSSIBLE) + against
+        floor = max(self._threshold, assured) - in_favour
+        contenders = [cluster for cluster, score in scores.items() if score >= floor]
+        return contenders, len(contenders) == 1 and assured > self._threshold
 
     def _choose(self, link: Link) -> Cluster | None:
         """The likeliest cluster, if any has better odds than a new one."""
-        if link.chain.perhaps:
-            return self._choose_owner(link)
         evidence = link.chain.evidence
+        chosen, until = self._sure.get(_writing(evidence), (None, 0))
+        if chosen and 0 < chosen.profile.documents < until and not link.rivals:
+            return chosen
         scores = self._scores(evidence)
-        for rival in _rivals(link):
-            scores.pop(rival, None)
-        threshold = self._settings.caution
-        floor = max(threshold, max(scores.values(), default=IMPOSSIBLE) + MOST_AGAINST) - MOST_FOR
-        contenders = [cluster for cluster, score in scores.items() if score > floor]
-        if len(contenders) == 1 and scores[contenders[0]] + MOST_AGAINST > threshold:
+        for rival in link.rivals:
+            if rival.cluster in scores:
+                del scores[rival.cluster]
+        contenders, is_sure = self._contenders(evidence, scores)
+        if is_sure:
+            if not link.rivals and not evidence.acronym:
+                self._sure[_writing(evidence)] = contenders[0], 2 * contenders[0].profile.documents + 2
             return contenders[0]
-        best, chosen = threshold, None
+        best, chosen = self._threshold, None
         for cluster in contenders:
             score = scores[cluster] + context_odds(evidence, cluster.profile)
             if score > best:
                 best, chosen = score, cluster
         return chosen
 
+    def _unsettled(self, links: Sequence[Link]) -> list[Link]:
+        """The links that choosing again could move."""
+        self._sure.clear()
+        settled: dict[tuple[_Writing, Cluster | None], bool] = {}
+        unsettled = []
+        for link in links:
+            evidence, own = link.chain.evidence, link.cluster
+            key = _writing(evidence), own
+            if key not in settled and own:
+                scores = self._scores(evidence)
+                if own.profile.documents == 1:
+                    scores.pop(own, None)
+                contenders, is_sure = self._contenders(evidence, scores)
+                settled[key] = contenders == [own] if is_sure else not contenders and own not in scores
+            if not settled[key]:
+                unsettled.append(link)
+        return unsettled
+
     def _reconsider(self, link: Link) -> bool:
         """Take a chain out of its entity and choose again. Returns whether it moved."""
-        old, evidence = link.cluster, link.chain.evidence
+        old = link.cluster
         assert old
-        if not link.chain.perhaps and self._is_settled(evidence, old):
-            return False
-        old.profile.add(evidence, -1)
+        old.profile.add(link.chain.evidence, -1)
         del old.members[link]
         chosen = self._choose(link) or (Cluster() if old.profile.documents else old)
-        self._assign(link, chosen)
+        self._blocks.add(link, chosen)
         return chosen is not old
-
-    def _is_settled(self, evidence: Evidence, cluster: Cluster) -> bool:
-        others = (one for one in self._candidates(search_keys(evidence)) if one is not cluster)
-        if any(one.profile.documents and name_odds(evidence, one.profile) > -MOST_FOR for one in others):
-            return False
-        return cluster.profile.documents == 1 or name_odds(evidence, cluster.profile) > _SETTLED
 
     def _merge(self, links: Sequence[Link]) -> int:
         """Join whole clusters, which moving one chain at a time cannot do. Known ones never disappear."""
@@ -163,49 +134,51 @@ class ContextModel:
         fresh = [one for one in clusters if one and one.id is None and one.profile.documents > 1]
         merged = 0
         for cluster in sorted(fresh, key=lambda one: one.profile.documents):
-            heads = [key for _, name in cluster.profile.leading for key in searches(name)]
-            scores = {
-                other: _merge_odds(cluster, other)
-                for other in self._candidates(heads)
-                if other is not cluster and (other.id or other.profile.documents >= cluster.profile.documents)
-                if other.profile.documents
-            }
-            best = max(scores, key=scores.__getitem__, default=None)
-            if best and scores[best] > self._settings.caution:
-                for link in list(cluster.members):
-                    self._assign(link, best)
+            if target := self._merge_target(cluster):
+                for link in cluster.members:
+                    self._blocks.add(link, target)
                 cluster.members, cluster.profile = {}, Profile()
                 merged += 1
         return merged
 
+    def _merge_target(self, cluster: Cluster) -> Cluster | None:
+        size = cluster.profile.documents
+        others = self._blocks.candidates(Evidence(cluster.profile.leading[0][0]))
+        if others == [cluster] and not cluster.profile.forms:
+            return None
+        evidence = cluster.profile.typical()
+        best, target = self._threshold, None
+        for other, score in self._scores(evidence).items():
+            if other is cluster or score == IMPOSSIBLE or _BETTER_KNOWN * other.profile.documents < size:
+                continue
+            score += context_odds(evidence, other.profile) + _SIZE_WEIGHT * math.log(size)
+            if score > best and not _are_told_apart(cluster, other):
+                best, target = score, other
+        return target
 
-def _turn(link: Link) -> tuple[bool, bool, int]:
-    name = unpacked(link.chain.evidence.head)
-    return bool(link.chain.perhaps), not link.chain.evidence.apart, -min(len(name.words), 2)
+    def _choose_owner(self, link: Link) -> Cluster | None:
+        """Whose short form this is. It teaches nothing, since the document itself left that open."""
+        evidence, known = link.chain.evidence, self._scores(link.chain.evidence)
+        name = unpacked(evidence.head)
+        named = [longer.cluster for longer in link.perhaps if longer.cluster]
+        if name.type != "PERSON" or len(name.words) > 1:
+            floor = _BETTER_KNOWN * named[0].profile.documents if named else 0
+            own = [one for one in known if one.profile.leading[0][1].key == name.key]
+            largest = max(own, key=lambda one: one.profile.documents, default=None)
+            return largest if largest and largest.profile.documents > floor else next(iter(named), None)
+        scores: dict[Cluster, float] = {}
+        for n, cluster in enumerate(named):
+            # The words of this very document are no evidence for a name in it.
+            score = max(known.get(cluster, IMPOSSIBLE), self._threshold)
+            scores.setdefault(cluster, score + _IN_THE_DOCUMENT + _LAST_NAMED * (n == 0))
+        for cluster, score in known.items() if link.chain.may_be_another else ():
+            if cluster not in scores and score > self._threshold:
+                scores[cluster] = score + _DISTANT_CONTEXT * min(0, context_odds(evidence, cluster.profile))
+        return max(scores, key=scores.__getitem__, default=None)
 
 
-def _rivals(link: Link) -> list[Cluster]:
-    """The document has told this person from these others, so they are not one."""
-    head = link.chain.evidence.head
-    if head[0] != "P" or link.chain.perhaps:
-        return []
-    surname = unpacked(head).words[-1]
-    return [
-        other.cluster
-        for other in (link.siblings if len(link.siblings) < 500 else ())
-        if other.cluster and other is not link and surname in other.chain.evidence.head
-        if other.chain.evidence.head[0] == "P" and not other.chain.perhaps
-    ]
-
-
-def _merge_odds(cluster: Cluster, other: Cluster) -> float:
-    """The mean odds of a sample of the cluster's chains, were each to choose the other."""
-    members = list(cluster.members)
-    sample = members[:: math.ceil(len(members) / 12)]
-    scores = []
-    for link in sample:
-        evidence = link.chain.evidence
-        score = IMPOSSIBLE if other in _rivals(link) else name_odds(evidence, other.profile)
-        scores.append(score if score == IMPOSSIBLE else score + context_odds(evidence, other.profile))
-    possible = [score for score in scores if score != IMPOSSIBLE]
-    return sum(possible) / len(possible) if len(possible) >= _AGREEING * len(scores) else IMPOSSIBLE
+def _are_told_apart(cluster: Cluster, other: Cluster) -> bool:
+    both = sum(
+        any(rival.cluster is other for rival in link.rivals) for link in cluster.members if link.rivals
+    )
+    return both > _TOLD_APART * len(cluster.members)

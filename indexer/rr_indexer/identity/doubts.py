@@ -7,11 +7,9 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
 
-from rr_indexer.identity.appearance import odds, parse, searches, shortens
-from rr_indexer.identity.chains import Evidence
+from rr_indexer.identity.appearance import odds, parse, searches, shortens, unpacked
 from rr_indexer.identity.name import Name
-from rr_indexer.identity.profile import Profile, commonest
-from rr_indexer.identity.surroundings import TOPIC_WORDS
+from rr_indexer.identity.profile import Profile
 from rr_indexer.identity.weighing import context_odds
 from rr_mappings.entities import Entity
 
@@ -35,8 +33,13 @@ class Doubt:
     """How likely the doubt is to be right, times the documents that it would change."""
 
 
+def _own_name(entity: Entity) -> Name:
+    """As documents write it: the name shown may be a user's, and does not tell a state from its city."""
+    return unpacked(Profile.from_json({"heads": entity.profile["heads"]}, entity.documents).typical().head)
+
+
 def _duplicate(large: Entity, small: Entity) -> Doubt | None:
-    one, other = parse(small.name, small.type), parse(large.name, large.type)
+    one, other = _own_name(small), _own_name(large)
     fit = odds(one, other)
     reason = "the same name" if one.key == other.key else "names that fit"
     writings = {variant.text: variant.count for variant in large.variants}
@@ -45,11 +48,10 @@ def _duplicate(large: Entity, small: Entity) -> Doubt | None:
         fit, reason = 0.0, f'both are written "{usual}"'
     if fit is None:
         return None
-    profile, terms = (
-        Profile.from_json(large.profile, large.documents),
-        Profile.from_json(small.profile, 0).terms,
-    )
-    if context := context_odds(Evidence("", terms=tuple(commonest(terms, TOPIC_WORDS))), profile):
+    profile, smaller = (Profile.from_json(each.profile, each.documents) for each in (large, small))
+    if one.suffix != other.suffix and (profile.apart or smaller.apart):
+        return None
+    if context := context_odds(smaller.typical(), profile):
         fit += context
         reason += ", in similar stories" if context > 0 else ", in different stories"
     chance = 1 / (1 + math.exp(-fit - _ALREADY_REFUSED))
@@ -60,7 +62,7 @@ def _duplicates(entities: Sequence[Entity]) -> Iterator[Doubt]:
     """The entities are in order of size, largest first."""
     blocks: dict[str, list[int]] = defaultdict(list)
     for n, entity in enumerate(entities):
-        for key in {*entity.keys, *searches(parse(entity.name, entity.type))}:
+        for key in {*entity.keys, *searches(_own_name(entity))}:
             if len(blocks[key]) < _BLOCK:
                 blocks[key].append(n)
     for large, small in sorted({pair for block in blocks.values() for pair in combinations(block, 2)}):
@@ -69,7 +71,9 @@ def _duplicates(entities: Sequence[Entity]) -> Iterator[Doubt]:
 
 
 def _strays(entity: Entity) -> Iterator[Doubt]:
-    own = parse(entity.name, entity.type)
+    own = _own_name(entity)
+    if own.place:
+        return
     counts: dict[str, int] = defaultdict(int)
     first: dict[str, tuple[str, Name]] = {}
     for variant in entity.variants:

@@ -1,11 +1,11 @@
 """Which mentions in one document mean the same entity."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from rr_indexer.identity import facts, organisations
-from rr_indexer.identity.appearance import as_type, shortens
+from rr_indexer.identity.appearance import as_type, odds, shortens
 from rr_indexer.identity.name import Name
 from rr_indexer.identity.occurrences import Occurrence
 from rr_mappings.documents import NameType
@@ -41,7 +41,8 @@ def _first(members: list[Occurrence]) -> int:
 def commonest_type(members: list[Occurrence]) -> NameType:
     if len(members) == 1:
         return members[0].name.type
-    return Counter(one.name.type for one in members).most_common(1)[0][0]
+    kinds = [one.name.type for one in members]
+    return max(dict.fromkeys(kinds), key=kinds.count)
 
 
 def _by_writing(occurrences: list[Occurrence]) -> list[Group]:
@@ -51,6 +52,9 @@ def _by_writing(occurrences: list[Occurrence]) -> list[Group]:
         same[one.name.key, len(one.name.words) == 1 and one.name.type == "PERSON"].append(one)
     groups = []
     for members in same.values():
+        if len(members) == 1:
+            groups.append(Group(members[0].name, members, _first(members)))
+            continue
         kind = commonest_type(members)
         regions = list(dict.fromkeys(one.region for one in members if one.region))
         for part in _by_region(members, regions[0]) if len(regions) > 1 else [members]:
@@ -67,6 +71,16 @@ def _by_region(members: list[Occurrence], region: str) -> list[list[Occurrence]]
     return list(parts.values())
 
 
+def _may_stand_for(letters: Name, name: Name, before_bracket: Occurrence) -> bool:
+    if len(letters.words) > 1 or len(name.words) < 2 or name.key in facts.known_places():
+        return False
+    if organisations.spells_out(letters, name):
+        return True
+    start = before_bracket.mention.start
+    is_dateline = not start or before_bracket.text[start - 1] == "\n"
+    return letters.is_acronym and not is_dateline and any(word[0] in letters.key for word in name.words)
+
+
 def _defined_in_brackets(groups: list[Group], occurrences: list[Occurrence]) -> dict[Group, Group]:
     """ "Christian Democrats (CDU)" defines an acronym whatever its letters; "Paris (AFP)" does not."""
     owner = {id(one): group for group in groups for one in group.members}
@@ -78,9 +92,7 @@ def _defined_in_brackets(groups: list[Group], occurrences: list[Occurrence]) -> 
         if not text.startswith(")", short.mention.end) or long.name.type != "ORGANIZATION":
             continue
         one, other = sorted((owner[id(short)], owner[id(long)]), key=lambda group: fullness(group.name))
-        letters = as_type(one.name, "ORGANIZATION")
-        spelled = len(letters.words) == 1 and organisations.spells_out(letters, other.name)
-        if one is not other and not one.name.place and (spelled or letters.is_acronym):
+        if one is not other and _may_stand_for(as_type(one.name, "ORGANIZATION"), other.name, long):
             defined[one] = other
     return defined
 
@@ -114,10 +126,13 @@ def _can_cross_types(short: Group, long: Group) -> bool:
 
 def _antecedents(short: Group, longer: list[Group]) -> list[Group]:
     kind = short.name.type
+    if short.name.place:
+        return []
     found = [long for long in longer if long.name.type == kind and shortens(short.name, long.name)]
-    if kind == "LOCATION":
+    if not found or kind == "LOCATION":
         return [long for long in found if long.name.key != short.name.key]
     found = [long for long in found if not _is_another_generation(short, long)]
+    found = [long for long in found if not any(long in other.perhaps for other in found)]
     if kind == "PERSON" and len(short.name.words) == 1:
         return [long for long in found if long.name.words[-1] == short.name.words[0]] or found
     return found
@@ -163,12 +178,26 @@ def _may_be_another(short: Group, options: list[Group]) -> bool:
     return all(long.members[0].before in facts.KIN for long in options)
 
 
-def _join(short: Group, options: list[Group]) -> bool:
+def _is_loose(short: Name, long: Name) -> bool:
+    """ "White House" is within "Obama White House", but may well be a name in its own right."""
+    if len(short.words) == 1 and not short.is_acronym:
+        return False
+    if long.type == "PERSON":
+        return len(short.words) > 1 and (short.words[-1] != long.words[-1] or short.suffix != long.suffix)
+    fit = odds(short, long)
+    is_part = len(short.words) > 1 or short.key in long.words
+    return is_part and short.key != long.key and (fit is None or fit < 0)
+
+
+def _join(short: Group, options: list[Group], is_defined: bool) -> bool:
     """Give a short form to its owner. If the document leaves that open, note who it may be instead."""
     options, name = _by_preference(short, options), short.name
     if len(options) > 1 and name.type == "PERSON":
         _give_by_title(short, options)
     owner = options[0]
+    if short.members and not is_defined and _is_loose(name, owner.name):
+        short.perhaps = options
+        return False
     if (
         short.members
         and len(name.words) == 1
@@ -205,11 +234,12 @@ def group_mentions(occurrences: list[Occurrence]) -> list[Group]:
             if group.name.type == "PERSON" and len(words) > 1:
                 longer = list(dict.fromkeys(longer + by_letter[words[-1][0]][-_LONGER_NAMES:]))
             options = _antecedents(group, longer) or _other_types(group, longer)
-        if options and _join(group, options):
+        if options and _join(group, options, group in defined):
             owners[group] = options[0]
             continue
         owners[group] = group
         kept.append(group)
-        for letter in {word[0] for word in words} | {group.name.key[0]} if not group.perhaps else ():
+        # A loose name can still be the one that a shorter form stands for.
+        for letter in {word[0] for word in words} if len(words) > 1 or not group.perhaps else ():
             by_letter[letter].append(group)
     return kept

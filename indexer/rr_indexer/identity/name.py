@@ -57,6 +57,7 @@ def fold(text: str) -> tuple[str, ...]:
     return tuple(name_key(text).split()) or ("".join(text.split()),)
 
 
+@lru_cache(maxsize=CACHED)
 def without_umlauts(word: str) -> str:
     """Löhningen, Loehningen and Lohningen all give the last."""
     return _UMLAUT.sub("", word)

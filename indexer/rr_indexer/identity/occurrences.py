@@ -12,7 +12,7 @@ from rr_indexer.identity.name import Name
 from rr_mappings.documents import Annotated, Mention
 
 _GENERATION = re.compile(r",? (Jr|Sr|JR|SR|III|II|IV)\b")
-_WORD_BEFORE = re.compile(r"(\w+)\.?,? $")
+_PUNCTUATION = '.,("“'
 _LIST_GAP = re.compile(r",? (?:and|or) |, ")
 _STATE_AFTER = re.compile(
     r"(?:['’]s)? (?:[Ss]tate\b|Gov\b|[Gg]overnor|Sen\.|Rep\.|[Aa]ttorney [Gg]eneral|primary)"
@@ -34,8 +34,6 @@ class Occurrence:
     in_title: bool
     in_headline: bool
     """In the title, or in a first line that repeats or replaces it."""
-    before: str = ""
-    """The word before it, in lower case."""
     region: str = ""
     """The state or country written after a town."""
 
@@ -44,12 +42,24 @@ class Occurrence:
         return " ".join(self.text[self.mention.start : self.mention.end].split())
 
     @property
+    def before(self) -> str:
+        """The word before it, in lower case."""
+        start = self.mention.start
+        words = self.text[max(0, start - 24) : start].rsplit(" ", 2)
+        return (
+            words[-2].rpartition("\n")[2].strip(_PUNCTUATION).lower()
+            if len(words) > 1 and not words[-1]
+            else ""
+        )
+
+    @property
     def position(self) -> Position:
         return self.in_title, self.mention.start
 
     @property
     def gender(self) -> str:
-        return facts.TITLE_GENDERS.get(self.before, "") if self.before not in facts.KIN else ""
+        before = self.before
+        return "" if before in facts.KIN else facts.TITLE_GENDERS.get(before, "")
 
 
 def _occurrence(mention: Mention, text: str, in_title: bool, headline_end: int) -> Occurrence | None:
@@ -59,9 +69,7 @@ def _occurrence(mention: Mention, text: str, in_title: bool, headline_end: int) 
     writing = text[start:end]
     if kind == "PERSON" and (generation := _GENERATION.match(text, end)):
         writing += " " + generation[1]
-    before = _WORD_BEFORE.search(text, max(0, start - 16), start)
-    word = before[1].lower() if before else ""
-    return Occurrence(mention, text, parse(writing, kind), in_title, in_title or end <= headline_end, word)
+    return Occurrence(mention, text, parse(writing, kind), in_title, in_title or end <= headline_end)
 
 
 def read_occurrences(annotated: Annotated) -> list[Occurrence]:

@@ -28,12 +28,14 @@ _ONE_SIDED = -0.7
 
 _JOINED_INITIALS = re.compile(r"\b([A-Z])\.(?=[A-Z])")
 _NICKNAME_INSIDE = re.compile(r"""\s["“(][^"”)]+["”)](?=\s)""")
+_RUN_ON = re.compile(r"( [A-Z][a-z]{3,})(?<!Fitz)[A-Z].*")
 _SUFFIXES = facts.GENERATIONS | facts.DEGREES
 _SHORT_GENERATIONS = {"junior": "jr", "senior": "sr"}
 
 
 def _in_spoken_order(text: str) -> list[str]:
     """ "Beethoven, Ludwig van" becomes "Ludwig van Beethoven"; a comma before "Jr." changes nothing."""
+    text = _RUN_ON.sub(r"\1", text)
     text = _JOINED_INITIALS.sub(r"\1. ", _NICKNAME_INSIDE.sub("", text))
     parts = [list(fold(part)) for part in text.split(",") if part.strip()] or [list(fold(text))]
     suffixes = parts.pop() if len(parts) > 1 and parts[-1][0] in _SUFFIXES else []
@@ -47,8 +49,30 @@ def _is_title(words: list[str]) -> bool:
     return len(words) > 2 or words[0] not in {"duke", "major", "prince", "king", "queen", "lady", "sultan"}
 
 
+def _without_overrun(words: list[str]) -> list[str]:
+    """Drop what a span took in by mistake: "Why Obama", "Texas Sen. Cruz", "Bob Corker Robert"."""
+    listed = facts.frequencies()
+    while len(words) > 1 and words[0] in listed.ordinary and words[0] not in facts.TITLES:
+        is_name = words[0] in listed.given_names or words[0] in listed.surnames or words[0] in facts.PARTICLES
+        if is_name or (len(words) > 2 and words[0] not in facts.OPENERS):
+            break
+        words = words[1:]
+    titles = [n for n, word in enumerate(words[:-1]) if word in facts.TITLES and word not in listed.surnames]
+    start = titles[-1] if titles else 0
+    for n in range(start + 2, len(words)):
+        word, earlier = words[n], words[start:n]
+        if len(word) > 2 and word in earlier[1:-1]:
+            return words[start : start + earlier.index(word, 1) + 1]
+        if n - start > 2 and word == earlier[0] and len(word) > 2:
+            return words[start : start + 1] if n == len(words) - 1 else words[start:n]
+        restarts = word == earlier[0] or word in facts.nicknames().get(earlier[0], ())
+        if restarts and len(word) > 2 and len(earlier[-1]) > 1 and earlier[-1] not in listed.given_names:
+            return words[start:n]
+    return words[start:]
+
+
 def parse(text: str) -> Name:
-    words = _in_spoken_order(text)
+    words = _without_overrun(_in_spoken_order(text))
     title = suffix = ""
     while _is_title(words):
         title = words.pop(0)
@@ -83,8 +107,10 @@ def _same_surname(one: str, other: str) -> bool:
     """Brown and Braun are two names, as the census has both; Gaddafi and Qadhafi are one."""
     if one == other:
         return True
+    if not sounds_alike(one, other):
+        return False
     umlaut = one.replace("ue", "u").replace("oe", "o") == other.replace("ue", "u").replace("oe", "o")
-    return sounds_alike(one, other) and (umlaut or not _both_listed(one, other, facts.frequencies().surnames))
+    return umlaut or not _both_listed(one, other, facts.frequencies().surnames)
 
 
 def _given_change(one: str, other: str) -> Change:
@@ -100,8 +126,7 @@ def _given_change(one: str, other: str) -> Change:
         return Change.TYPICAL
     if one[0] == other[0] and skeleton(one) == skeleton(other) and sounds_alike(one, other):
         return Change.TYPICAL
-    respelled = sounds_alike(one, other) or is_slip(one, other)
-    typical = respelled and not _both_listed(one, other, listed.given_names)
+    typical = sounds_alike(one, other) and not _both_listed(one, other, listed.given_names)
     return Change.TYPICAL if typical else Change.NON_TYPICAL
 
 
@@ -155,10 +180,12 @@ def odds(name: Name, source: Name) -> float | None:
     """Log odds that the two name one person, from how unusual their shared parts are. None if they cannot."""
     if name.key == source.key:
         return _surprisal(name.words) - POPULATION
+    words, others, moved = _aligned(name, source)
+    if not _same_surname(words[-1], others[-1]):
+        return None
     _, first, middle, last, suffix, _ = changes(name, source)
     if Change.NON_TYPICAL in (first, middle, last, suffix):
         return None
-    words, others, moved = _aligned(name, source)
     evidence = _ONE_SIDED * (name.suffix != source.suffix) - POPULATION
     if moved:
         return evidence + _surprisal(words) + _SURNAME_FIRST

@@ -1,6 +1,8 @@
 """What is known of an entity, as counts of documents. It is bounded, however often the entity is seen."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
+from itertools import repeat
+from operator import itemgetter
 from typing import Any, Self
 
 from rr_indexer.identity import facts
@@ -12,18 +14,20 @@ Counts = dict[str, int]
 
 _LIMITS = {"heads": 24, "forms": 24, "terms": 120, "genders": 2, "regions": 4, "years": 40}
 _LEADING_HEADS = 4
+_USUAL = 0.05
+"""A head with a smaller share of the documents does not speak for the entity."""
+_TYPICAL_TERMS = 40
 
 
 def commonest(counts: Mapping[str, int], limit: int) -> Counts:
     return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:limit])
 
 
-def _count(counts: Counts, values: Iterable[str], step: int) -> None:
-    for value in values:
-        if (total := counts.get(value, 0) + step) > 0:
-            counts[value] = total
-        else:
-            counts.pop(value, None)
+def _count(counts: Counts, value: str, step: int) -> None:
+    if (total := counts.get(value, 0) + step) > 0:
+        counts[value] = total
+    else:
+        counts.pop(value, None)
 
 
 class Profile:
@@ -67,49 +71,74 @@ class Profile:
         self.documents += step
         self.apart += step * evidence.apart
         seen = self.heads.get(evidence.head, 0)
-        if seen + step <= 0 or not seen or len(self.heads) > 1:
+        if not (self._leading and self._leading[0][0] == evidence.head and seen + step > self.documents / 2):
             self._leading = None
-        _count(self.heads, (evidence.head,), step)
-        _count(self.forms, evidence.forms, step)
-        _count(self.terms, evidence.terms, step)
-        for counts, value in (
-            (self.genders, evidence.gender),
-            (self.regions, evidence.region),
-            (self.years, evidence.year),
-        ):
-            if value:
-                _count(counts, (value,), step)
+        _count(self.heads, evidence.head, step)
+        for form in evidence.forms:
+            _count(self.forms, form, step)
+        if evidence.gender:
+            _count(self.genders, evidence.gender, step)
+        if evidence.region:
+            _count(self.regions, evidence.region, step)
+        if evidence.year:
+            _count(self.years, evidence.year, step)
+        self._count_terms(evidence.terms, step)
+
+    def _count_terms(self, terms: Sequence[str], step: int) -> None:
+        counts = self.terms
+        if step < 0:
+            for term in filter(counts.__contains__, terms):
+                _count(counts, term, step)
+        elif not counts:
+            self.terms = dict.fromkeys(terms, 1)
+        else:
+            for term in terms:
+                counts[term] = counts.get(term, 0) + 1
         if len(self.terms) > 3 * _LIMITS["terms"]:
             self._prune_terms(_LIMITS["terms"])
 
     def _prune_terms(self, limit: int) -> None:
         """Of terms seen equally often the later are kept, so that a profile follows the news."""
         if len(self.terms) > limit:
-            self.terms = dict(sorted(self.terms.items(), key=lambda item: item[1])[-limit:])
+            self.terms = dict(sorted(self.terms.items(), key=itemgetter(1))[-limit:])
 
     @property
     def leading(self) -> list[tuple[str, Name]]:
         """The commonest heads, packed and parsed."""
         if self._leading is None:
             heads = sorted(self.heads, key=self.heads.__getitem__, reverse=True)[:_LEADING_HEADS]
-            self._leading = [(head, unpacked(head)) for head in heads]
+            usual = heads[:1] + [head for head in heads[1:] if self.heads[head] >= _USUAL * self.documents]
+            self._leading = [(head, unpacked(head)) for head in usual]
         return self._leading
 
     @property
     def suffix(self) -> str:
         return self.leading[0][1].suffix
 
+    def typical(self) -> Evidence:
+        """The entity as if it were one chain, under its fullest usual name."""
+        head, name = max(self.leading, key=lambda pair: min(len(pair[1].words), 2))
+        acronyms = [
+            form for form in self.forms if name.type == "ORGANIZATION" and f"O{form.upper()}" in self.heads
+        ]
+        acronyms += [form for form in self.forms if form in name.initials]
+        return Evidence(
+            head,
+            terms=tuple(sorted(self.terms, key=self.terms.__getitem__, reverse=True)[:_TYPICAL_TERMS]),
+            gender=max(self.genders, key=self.genders.__getitem__, default=""),
+            region=max(self.regions, key=self.regions.__getitem__, default=""),
+            apart=bool(name.suffix) and 4 * self.apart > self.documents,
+            acronym=next((form for form in acronyms if self.forms[form] >= _USUAL * self.documents), ""),
+        )
+
     def blocking_keys(self) -> list[str]:
         keys = [key for head in self.heads for key in blocks(unpacked(head))]
         return list(dict.fromkeys(keys + [f"={form}" for form in self.forms]))
 
-    def likeness(self, terms: Iterable[str]) -> float:
+    def likeness(self, terms: Sequence[str]) -> float:
         """From 0 to 1: how much of the terms' weight this entity's documents usually have."""
-        weights, counts = facts.frequencies().words, self.terms
-        total = shared = 0.0
-        for term in terms:
-            weight = weights.get(term, facts.RARE_WORD)
-            total += weight
-            if term in counts:
-                shared += weight * counts[term] ** 0.5
-        return float(shared / (self.documents**0.5 * total)) if shared else 0.0
+        weights, counts, rare = facts.frequencies().words, self.terms, facts.RARE_WORD
+        shared = sum(
+            weights.get(term, rare) * counts[term] ** 0.5 for term in filter(counts.__contains__, terms)
+        )
+        return float(shared and shared / (self.documents**0.5 * sum(map(weights.get, terms, repeat(rare)))))

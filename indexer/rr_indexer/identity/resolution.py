@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from rr_indexer.identity.chains import Chain, read_chains, with_entities
-from rr_indexer.identity.context import Cluster, ContextModel, Link, links_of
+from rr_indexer.identity.clusters import Cluster, Link, links_of
+from rr_indexer.identity.context import ContextModel
 from rr_indexer.identity.ids import mint
 from rr_indexer.identity.occurrences import Position
 from rr_indexer.identity.profile import Profile

@@ -16,6 +16,8 @@ from rr_mappings.documents import NAME_TYPES, Annotated, NameType
 from rr_mappings.entities import Entity, Sighting, Variant
 
 _DESCRIPTIONS = 8
+_DESCRIPTION_SHARE = 0.1
+"""A phrase seen once or twice describes an entity only if it is in this share of its documents."""
 _FULL_NAME_SHARE = 0.02
 """A longer writing names the entity only if it has this share of the commonest one's mentions."""
 
@@ -61,7 +63,7 @@ def sightings_of(annotated: Annotated) -> list[Sighting]:
     topic = topic_words(document) if by_entity else ()
     sightings = []
     for entity, members in by_entity.items():
-        first = next((one for one in members if not one.in_headline), members[0])
+        first = next((one for one in members if not one.in_headline and len(one.name.words) > 1), members[0])
         evidence = _to_json(evidence_of(members, everyone, topic, document.date), description_of(first))
         writings = [one.writing for one in members]
         variants = _variants(Counter(writings)) if len(members) > 1 else (Variant(writings[0], 1),)
@@ -84,7 +86,8 @@ def display_name(variants: tuple[Variant, ...], kind: NameType) -> str:
         elif kind == "PERSON":
             is_full = len(name.words) > 1 and len(name.words[0]) > 1 and not name.title
         else:
-            is_full = len(text.split()) > 1 and (usual.is_acronym or variant.count * 8 >= variants[0].count)
+            spells_out = usual.is_acronym and usual.key not in name.words
+            is_full = len(name.words) > 1 and (spells_out or variant.count * 8 >= variants[0].count)
         is_attested = variant.count >= _FULL_NAME_SHARE * variants[0].count
         return (
             is_full and is_attested,
@@ -96,13 +99,14 @@ def display_name(variants: tuple[Variant, ...], kind: NameType) -> str:
     return max(variants, key=rank).text
 
 
-def _description(counts: Mapping[str, int]) -> str:
+def _description(counts: Mapping[str, int], documents: int) -> str:
     """The commonest, but "Treasury Secretary" rather than a bare "Secretary" that is little commoner."""
 
     def rank(text: str) -> tuple[float, str]:
         return counts[text] * (1 if text.lower().rstrip(".") in facts.ROLES else 3), text
 
-    return max(counts, key=rank, default="")
+    usual = (text for text, count in counts.items() if count >= min(3, _DESCRIPTION_SHARE * documents))
+    return max(usual, key=rank, default="")
 
 
 def summarise(base: Entity, sightings: Iterable[Sighting]) -> Entity:
@@ -134,7 +138,7 @@ def summarise(base: Entity, sightings: Iterable[Sighting]) -> Entity:
         type=kind,
         documents=profile.documents,
         variants=variants,
-        description=_description(descriptions),
+        description=_description(descriptions, profile.documents),
         first_seen=min(dates, default=None),
         last_seen=max(dates, default=None),
         keys=tuple(Profile.from_json({**stored, "words": {}}, 0).blocking_keys()),

@@ -1,23 +1,26 @@
 """What a document says around a name: its telling words, and a description such as "Treasury Secretary"."""
 
 import re
+import sys
 from collections import Counter
 from functools import cache
-from heapq import nlargest
+from itertools import filterfalse, islice, product, repeat
+from operator import mul
 
 from rr_indexer.identity import facts
 from rr_indexer.identity.occurrences import Occurrence
 from rr_mappings.documents import Document
 
 TOPIC_WORDS = 30
-NEARBY_WORDS = 12
+_EACH_SIDE = 6
 _WINDOW = 120
 _READ = 20_000
 """A story's topic is plain from this many characters."""
 _TELLING = 1.6
 """Words with a lower inverse document frequency say nothing."""
 
-_WORD = re.compile(r"[^\W\d_]{3,}")
+_LETTERS = bytes(ord(chr(n).lower()) if chr(n).isalpha() else 32 for n in range(256))
+_DAMPED = [n**0.8 for n in range(_READ)]
 _CAPITALISED = r"(?:[A-Z][\w&-]*|(?:[A-Z]\.)+|[A-Z][a-z]{1,3}\.)"
 _TITLE_BEFORE = re.compile(rf"(?<![\w.'’-])(?:{_CAPITALISED} (?:of )?){{0,4}}(?:[a-z]+ )?[A-Za-z]+\.? $")
 _ROLE_OF = re.compile(r"(\w+) of (?:the )?[A-Z]\w+ $")
@@ -26,41 +29,48 @@ _CLAUSE = re.compile(r" (?:who|which|that|said|says|told|and|when|with|from)\b.*
 
 
 @cache
-def _weights() -> tuple[dict[str, float], frozenset[str]]:
-    words = facts.frequencies().words
-    return words, frozenset(word for word, weight in words.items() if weight < _TELLING)
+def _weights() -> tuple[dict[bytes, float], frozenset[bytes]]:
+    """Each word's weight, and the words that say nothing."""
+    words = {word.encode("latin-1", "replace"): weight for word, weight in facts.frequencies().words.items()}
+    short = {bytes(letters) for n in (1, 2) for letters in product(set(_LETTERS) - {32}, repeat=n)}
+    return words, frozenset(short.union(word for word, weight in words.items() if weight < _TELLING))
+
+
+def _words(text: str) -> list[bytes]:
+    """Latin-1 bytes split five times as fast as a regular expression finds words."""
+    return text.encode("latin-1", "replace").translate(_LETTERS).split()
 
 
 def topic_words(document: Document) -> tuple[str, ...]:
     """The words that most set a document apart, best first."""
     weights, empty = _weights()
-    counts = Counter(_WORD.findall(f"{document.title} {document.text[:_READ]}".lower()))
-    weight, rare = weights.get, facts.RARE_WORD
-    scored = [(weight(word, rare) * n**0.8, word) for word, n in counts.items() if word not in empty]
-    scored.sort(reverse=True)
-    return tuple(word for _, word in scored[:TOPIC_WORDS])
+    counts = Counter(filterfalse(empty.__contains__, _words(f"{document.title} {document.text}"[:_READ])))
+    rarity = map(weights.get, counts, repeat(facts.RARE_WORD))
+    scores = dict(zip(counts, map(mul, rarity, map(_DAMPED.__getitem__, counts.values())), strict=True))
+    best = sorted(scores, key=scores.__getitem__, reverse=True)[:TOPIC_WORDS]
+    return tuple(map(sys.intern, b" ".join(best).decode("latin-1").split()))
 
 
 def nearby_words(one: Occurrence) -> list[str]:
-    """The telling words nearest to a mention."""
-    _, empty = _weights()
+    """The telling words nearest to a mention, on each side. A word that the window cuts is dropped."""
+    is_empty = _weights()[1].__contains__
     start, end = one.mention.start, one.mention.end
-    before = _WORD.findall(one.text[max(0, start - _WINDOW) : start].lower())[start > _WINDOW :]
-    after = _WORD.findall(one.text[end : end + _WINDOW].lower())[
-        : -1 if end + _WINDOW < len(one.text) else None
-    ]
-    ranked = [
-        (-n, word) for side in (before[::-1], after) for n, word in enumerate(side) if word not in empty
-    ]
-    return [word for _, word in nlargest(NEARBY_WORDS, ranked)]
+    before = _words(one.text[max(0, start - _WINDOW) : start])[start > _WINDOW :]
+    after = _words(one.text[end : end + _WINDOW])[: -1 if end + _WINDOW < len(one.text) else None]
+    nearest = (
+        *islice(filterfalse(is_empty, reversed(before)), _EACH_SIDE),
+        *islice(filterfalse(is_empty, after), _EACH_SIDE),
+    )
+    return list(map(sys.intern, b" ".join(nearest).decode("latin-1").split()))
 
 
 def _title_before(one: Occurrence) -> str:
     start = one.mention.start
     window = max(0, start - 60)
-    role_of = one.before not in facts.ROLES and _ROLE_OF.search(one.text, window, start)
-    if one.before not in facts.ROLES and not (role_of and role_of[1].lower() in facts.ROLES):
-        return ""
+    if one.before not in facts.ROLES:
+        role_of = " of " in one.text[window:start] and _ROLE_OF.search(one.text, window, start)
+        if not role_of or role_of[1].lower() not in facts.ROLES:
+            return ""
     found = _TITLE_BEFORE.search(one.text, window, start)
     words = found[0].split() if found else []
     for n in range(len(words) - 2, -1, -1):

@@ -3,7 +3,7 @@
 import math
 
 from rr_indexer.identity import facts
-from rr_indexer.identity.appearance import odds, packed, unpacked
+from rr_indexer.identity.appearance import odds, unpacked
 from rr_indexer.identity.chains import Evidence
 from rr_indexer.identity.name import Name
 from rr_indexer.identity.profile import Profile
@@ -17,13 +17,12 @@ _CHANCE_LIKENESS = 0.1
 _SLOPE = 3.0
 _NOTHING_SHARED = math.exp(MOST_AGAINST / _SLOPE)
 _ENOUGH_TERMS = 32
-_AS_OTHER_NAME = -1.5
+_AS_OTHER_NAME = 0.5
 _WRONG_TYPE = -2.5
 _WRONG_GENDER = -4.0
 _SAME_REGION = 4.0
 _STRANGE_REGION = -3.0
 _OTHER_YEARS = 0.3
-_USUAL = 0.05
 _NOVELTY = 1.5
 _OTHER_GENERATION = -6.0
 
@@ -33,71 +32,61 @@ def _contradicts(name: Name, evidence: Evidence, profile: Profile) -> bool:
 
     This keeps George W. Bush from George H. W. Bush when both are also "George Bush".
     """
-    if evidence.head in profile.heads:
+    if len(name.words) == 1 or evidence.head in profile.heads or name.key in profile.forms:
         return False
     full = [head for _, head in profile.leading if len(head.words) > 1]
-    if len(name.words) == 1 or not full or name.key in profile.forms:
-        return False
-    if full[0].type == "PERSON":
-        return any(odds(name, head) is None for head in full if _is_usual(head, profile))
-    return not any(odds(name, head) is not None or _may_translate(name, head, evidence) for head in full)
+    if full and full[0].type == "PERSON":
+        return any(odds(name, head) is None for head in full)
+    fitting = (odds(name, head) is not None or _may_translate(name, head, evidence.acronym) for head in full)
+    return bool(full) and not any(fitting)
 
 
-def _is_usual(head: Name, profile: Profile) -> bool:
-    return profile.heads.get(packed(head), 0) >= _USUAL * profile.documents
-
-
-def _may_translate(name: Name, other: Name, evidence: Evidence) -> bool:
+def _may_translate(name: Name, other: Name, acronym: str) -> bool:
     """Whether two names that share an acronym are loose renderings of one, not two ways to spell it out."""
-    stems, others = ({word[:5] for word in one.words} for one in (name, other))
-    shared = len(stems & others)
-    if any(form in name.initials and form in other.initials for form in evidence.forms):
+    shared = len({word[:5] for word in name.words} & {word[:5] for word in other.words})
+    if acronym in name.initials and acronym in other.initials:
         return shared >= 3
-    return shared >= 2 or (shared == 1 and any(len(form) > 2 for form in evidence.forms))
+    return bool(acronym) and shared >= (1 if len(acronym) > 2 else 2)
 
 
 def _support(name: Name, head: Name, documents: int) -> float:
     """Anyone may be called by a part of their name. Any other novelty is no likelier for being famous."""
-    is_part = (
-        name.type == "PERSON" and len(name.words) <= len(head.words) and name.suffix in ("", head.suffix)
-    )
-    return documents if is_part else min(documents, _NOVELTY)
+    if name.key == head.key:
+        return documents
+    is_part = name.type == head.type == "PERSON" and len(name.words) <= len(head.words)
+    return documents if is_part and name.suffix in ("", head.suffix) else min(documents, _NOVELTY)
+
+
+def _as_written(name: Name, uses: float, profile: Profile) -> float:
+    """A writing that few of an entity's documents have may be a mistake, and counts for its share."""
+    return uses * uses / profile.documents * math.exp(odds(name, name) or 0) if uses else 0.0
 
 
 def name_odds(evidence: Evidence, profile: Profile) -> float:
     """The prior and the writing: each document that used a fitting name adds to the odds."""
     name = unpacked(evidence.head)
     total = 0.0
-    seen_as_is = profile.heads.get(evidence.head, 0)
+    uses = profile.heads.get(evidence.head, 0) + _AS_OTHER_NAME * profile.forms.get(name.key, 0)
     for text, head in profile.leading:
-        if text != evidence.head and (fit := odds(name, head)) is not None:
+        if (fit := odds(name, head)) is not None:
             total += _support(name, head, profile.heads[text]) * math.exp(fit)
-    if seen_as_is or name.key in profile.forms:
-        as_other = profile.forms.get(name.key, 0) ** 2 / profile.documents * math.exp(_AS_OTHER_NAME)
-        total += (seen_as_is + as_other) * math.exp(odds(name, name) or 0)
-    if name.type == "ORGANIZATION":
-        total += _through_acronyms(evidence, profile)
-    if not total or _contradicts(name, evidence, profile):
-        return IMPOSSIBLE
-    if evidence.apart and name.suffix != profile.suffix:
+            uses -= profile.heads[text] if text == evidence.head else 0
+    total += _as_written(name, uses, profile)
+    if short := evidence.acronym:
+        uses = profile.heads.get(f"O{short.upper()}", 0) + profile.forms.get(short, 0)
+        total += _as_written(unpacked(f"O{short}"), _AS_OTHER_NAME * uses, profile)
+    if (
+        not total
+        or _contradicts(name, evidence, profile)
+        or (evidence.apart and name.suffix != profile.suffix)
+    ):
         return IMPOSSIBLE
     return math.log(total) + _attribute_odds(name, evidence, profile)
 
 
-def _through_acronyms(evidence: Evidence, profile: Profile) -> float:
-    """The documents that knew the entity by an acronym which this one spells out."""
-    total = 0.0
-    for form in evidence.forms:
-        if count := profile.heads.get("O" + form.upper(), 0) + profile.forms.get(form, 0):
-            short = unpacked("O" + form)
-            if form not in facts.frequencies().ordinary:
-                total += count * math.exp((odds(short, short) or 0) + _AS_OTHER_NAME)
-    return total
-
-
 def _attribute_odds(name: Name, evidence: Evidence, profile: Profile) -> float:
     score = 0.0
-    if all(head.type != name.type for _, head in profile.leading):
+    if name.type != profile.leading[0][1].type and evidence.head not in profile.heads:
         score += _WRONG_TYPE
     if name.type == "PERSON" and name.suffix != profile.suffix:
         score += _OTHER_GENERATION * (4 * profile.apart > profile.documents)
@@ -127,6 +116,11 @@ def _region_odds(region: str, profile: Profile) -> float:
 def _are_apart(region: str, other: str) -> bool:
     one, two = (facts.known_places()[name.replace(" ", "")][0] for name in (region, other))
     return one.country != two.name and two.country != one.name
+
+
+def context_range(evidence: Evidence) -> tuple[float, float]:
+    """The least and the most that `context_odds` can be for this chain."""
+    return MOST_AGAINST * min(1, len(evidence.terms) / _ENOUGH_TERMS), MOST_FOR if evidence.terms else 0
 
 
 def context_odds(evidence: Evidence, profile: Profile) -> float:

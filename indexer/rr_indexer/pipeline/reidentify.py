@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from rr_indexer.identity.chains import read_chains, with_entities
-from rr_indexer.identity.context import Cluster, ContextModel, Link, links_of
+from rr_indexer.identity.clusters import Cluster, Link, links_of
+from rr_indexer.identity.context import ContextModel
 from rr_indexer.identity.occurrences import Position
 from rr_indexer.identity.resolution import name_clusters
 from rr_indexer.identity.splitting import entity_at

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from rr_indexer.identity.chains import Chain, read_chains, with_entities
-from rr_indexer.identity.context import Cluster, ContextModel, links_of, search_keys
+from rr_indexer.identity.clusters import Cluster, links_of, search_keys
+from rr_indexer.identity.context import ContextModel
 from rr_indexer.identity.profile import Profile
 from rr_indexer.identity.resolution import cluster_of, entities_of, name_clusters
 from rr_indexer.pipeline.correction_log import apply_splits, in_force, read_log

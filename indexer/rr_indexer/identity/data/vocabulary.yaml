@@ -3,7 +3,7 @@ male titles: mr sir lord king prince duke father fr brother sheikh sheik herr se
   chairman spokesman
 female titles: mrs ms miss madam madame dame lady queen princess duchess sister frau senora congresswoman
   chairwoman spokeswoman
-titles: dr doctor prof professor president vice senator sen rep representative gov governor lt lieutenant gen
+titles: dr doctor prof professor president vice senator sen sens rep reps representative gov governor lt lieutenant gen
   general col colonel maj major capt captain sgt sergeant cpl corporal pvt pfc adm admiral cmdr commander
   judge justice chief secretary minister prime premier chancellor mayor speaker ambassador pope bishop
   archbishop cardinal rev reverend rabbi imam ayatollah mullah pastor officer detective inspector sheriff
