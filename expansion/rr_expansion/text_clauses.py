@@ -71,6 +71,8 @@ def read_clause(kind: str, body: Mapping[str, Any]) -> TextClause | None:
 
 def _parse(kind: str, text: str, options: Mapping[str, Any]) -> Node | None:
     require_all = str(options.get("operator") or options.get("default_operator")).lower() == "and"
+    if require_all and "minimum_should_match" in options:
+        return None  # there are no optional words to count, and the engines then tend to match nothing
     if kind in ("match", "multi_match"):
         return Run(text, 0, require_all)
     try:

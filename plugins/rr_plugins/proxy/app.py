@@ -7,7 +7,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
-from starlette.routing import BaseRoute, Mount, Route
+from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from rr_mappings.engine.address import address_of
@@ -29,18 +29,17 @@ _OPEN_PATHS = (f"{PREFIX}/health", f"{PREFIX}/metrics")
 class Server:
     """On an engine, making one reads the store's names into memory. A folder has no proxy."""
 
-    def __init__(self, settings: Settings, store: Store, explorer: ASGIApp | None) -> None:
+    def __init__(self, settings: Settings, store: Store, explorer: ASGIApp) -> None:
         self._settings = settings
         self._hosts = (settings.serve.host, *settings.serve.allowed_hosts)
         self._metrics = Metrics()
         self._follower = Follower(store, settings, self._metrics) if is_url(settings.store) else None
         self._proxy: Proxy | None = None
-        routes: list[BaseRoute] = [
+        routes = [
             Route(f"{PREFIX}/health", self._health),
             Route(f"{PREFIX}/metrics", self._report),
+            Mount(PREFIX, explorer),
         ]
-        if explorer:
-            routes.append(Mount(PREFIX, explorer))
         self._pages = Starlette(routes=routes, lifespan=self._running)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -1,7 +1,6 @@
 """Binds the port and runs the server."""
 
 import gc
-import importlib
 import socket
 from collections.abc import Callable
 
@@ -12,6 +11,7 @@ from rr_mappings.errors import RrError
 from rr_mappings.opening import open_store
 from rr_mappings.settings import Settings
 from rr_mappings.store import Store
+from rr_plugins.explorer.app import explorer_app
 from rr_plugins.proxy.app import Server
 
 _IDLE_SECONDS = 600
@@ -31,12 +31,8 @@ def run(settings: Settings, announce: Callable[[str], None]) -> None:
         def store_for(request: Request) -> Store:
             return store.acting_as(request.headers.get("authorization"))
 
-        try:
-            explorer = importlib.import_module("rr_plugins.explorer.app").explorer_app(settings, store_for)
-        except ModuleNotFoundError:
-            explorer = None
         config = uvicorn.Config(
-            Server(settings, store, explorer),
+            Server(settings, store, explorer_app(settings, store_for)),
             lifespan="on",
             ws="none",
             log_level="warning",
