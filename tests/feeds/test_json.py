@@ -61,6 +61,12 @@ def test_a_title_is_enough_unless_the_text_is_being_missed():
         recognise({"title": "Ports reopen", "inhalt": "word " * 100})
 
 
+def test_a_record_that_is_declared_empty_is_kept():
+    assert recognise({"id": "9", "title": "", "text": ""}) == Document("9")
+    with pytest.raises(BadInputError, match="no title and no text"):
+        recognise({"title": "", "text": ""})
+
+
 def test_what_json_and_engines_refuse_is_taken_out(read):
     (document,) = read("a.jsonl", r'{"id": "\ud800", "text": "a\ud83db", "x\udc00": [NaN, 1e999, "\udfff"]}')
     assert (document.id, document.text) == (r"\ud800", "a\ufffdb")
@@ -155,6 +161,15 @@ def test_ninjs_1_prefers_the_body_with_paragraphs(read):
     }
     (document,) = read("a.json", json.dumps(story))
     assert (document.title, document.text) == ("", "A.\n\nB.")
+
+
+def test_a_ninjs_package_gives_its_stories(read):
+    parts = {
+        "main": {"uri": "urn:2", "type": "text", "body_text": "A."},
+        "photo": {"uri": "urn:3", "type": "picture"},
+    }
+    package = {"uri": "urn:1", "type": "composite", "pubstatus": "usable", "associations": parts}
+    assert [(d.id, d.text) for d in read("a.json", json.dumps(package))] == [("urn:2", "A.")]
 
 
 def test_ninjs_withdrawal(read):

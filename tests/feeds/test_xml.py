@@ -116,6 +116,25 @@ class TestEntities:
         assert "more than 1 MB" in rejection.cause
 
 
+def test_rcv1_stories_are_not_all_called_root(read):
+    (document,) = read(
+        "a.xml", '<newsitem itemid="9" id="root"><title>T</title><text><p>A.</p></text></newsitem>'
+    )
+    assert (document.id, document.text) == ("9", "A.")
+
+
+def test_a_pictures_caption_is_not_its_items_text(read):
+    caption = "<media:description>A boat leaves the harbour.</media:description>"
+    text = feed(f"<description>Ports reopen.</description>{caption}", caption)
+    documents = read("a.rss", text.replace("<rss", '<rss xmlns:media="http://search.yahoo.com/mrss/"'))
+    assert [document.text for document in documents] == ["Ports reopen.", "A boat leaves the harbour."]
+
+
+def test_an_undeclared_prefix_is_no_fault(read):
+    (document,) = read("a.xml", NITF.format("<x:org>Northgate</x:org> sails"))
+    assert document.text == "Northgate sails"
+
+
 def test_unknown_xml_is_rejected_by_name(read):
     (rejection,) = read("a.xml", "<urlset><url><loc>https://example.org</loc></url></urlset>")
     assert "<urlset>" in rejection.cause

@@ -16,6 +16,7 @@ _NUMERIC_CELL = re.compile(r"""(?:^|[",;\t|>]) ?(\d\d?)[/-](\d\d?)[/-](?:\d\d){1
 _RFC_822 = re.compile(
     r"\d\d?[ -][a-z]{3}[ -]\d{2,4} \d\d?:\d\d(:\d\d)?( [+-]\d{4}| GMT| UTC?| [ECMP][SD]T)?", re.I
 )
+_ASCTIME = re.compile(r"^\w{3} (\w{3}) (\d\d?) (\d\d:\d\d:\d\d(?: \S+)?) (\d{4})$")
 _WEEKDAY = re.compile(r"^[^\W\d]{2,}(-feira)?\.?, ?(?=\d\d?\W+[^\W\d]|\d\d?[/.-])")
 _CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?([ap]m)? ?(Z|UTC|GMT|[+-]\d\d:?\d\d)?", re.I)
 _BLANKS = frozenset(
@@ -80,7 +81,7 @@ def _parse(written: str, order: DateOrder | None) -> date | None:
     try:
         return date.fromisoformat(written) if len(written) <= 10 else datetime.fromisoformat(written)
     except ValueError:
-        bare = _WEEKDAY.sub("", written)
+        bare = _ASCTIME.sub(r"\2 \1 \4 \3", _WEEKDAY.sub("", written))
     if numeric := _NUMERIC.fullmatch(bare):
         return _with_clock(_numeric_day(numeric, order), numeric[5])
     if _RFC_822.fullmatch(bare):

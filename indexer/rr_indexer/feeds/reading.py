@@ -42,7 +42,6 @@ _READERS = {
     "muc": "muc.read_muc",
     "email": "mail.read_mail",
     "pdf": "pdf.read_pdf",
-    "docx": "docx.read_docx",
 }
 
 

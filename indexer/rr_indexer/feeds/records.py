@@ -57,7 +57,10 @@ def story_from_record(
     revision = read_revision(*(value for _, value in fields.candidates("revision")))
     if not text:
         _check_nothing_is_missed(fields, title)
-    return Story(given_id or default_id, title, text, date, url, source, revision, fields.extra, place)
+    is_placeholder = bool(given_id) and record.get("title") == record.get("text") == ""
+    return Story(
+        given_id or default_id, title, text, date, url, source, revision, fields.extra, place, is_placeholder
+    )
 
 
 def comparable(name: object) -> str:

@@ -32,6 +32,8 @@ class Story:
     revision: float | None = None
     extra: Mapping[str, Any] = field(default_factory=dict)
     place: str = ""
+    is_placeholder: bool = False
+    """Its file says outright that it has an id and nothing else, as collections do for a lost article."""
 
 
 def is_withdrawn(status: object) -> bool:
@@ -46,7 +48,7 @@ def filled(**fields: Any) -> dict[str, Any]:
 
 def to_document(story: Story, settings: FeedSettings) -> Document:
     title, text = without_surrogates(story.title), without_surrogates(story.text)
-    if (not text or text.isspace()) and (not title or title.isspace()):
+    if (not text or text.isspace()) and (not title or title.isspace()) and not story.is_placeholder:
         raise BadInputError("there is no title and no text")
     if len(title) + len(text) > settings.max_record_mb * MEGABYTE:
         raise too_large("text", "max_record_mb", settings.max_record_mb)

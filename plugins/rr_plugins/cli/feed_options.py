@@ -12,7 +12,7 @@ from rr_mappings.settings.feeds import FeedSettings
 from rr_mappings.settings.loading import override
 
 _METAVARS = {
-    "format": None,
+    "format": "NAME",
     "encoding": "NAME",
     "date_order": None,
     "id_field": "FIELD",

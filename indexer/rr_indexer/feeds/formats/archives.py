@@ -11,7 +11,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import PurePosixPath
-from typing import Any, Self, cast
+from typing import IO, Any, Self, cast
 
 from rr_indexer.feeds.files import is_passed_over
 from rr_indexer.feeds.limits import BadInputError
@@ -52,7 +52,7 @@ def read_zip(source: Source) -> Iterator[Found]:
         if file is None:
             file = stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(source.stream, file)
-        archive = stack.enter_context(open_zip(file))
+        archive = stack.enter_context(_open_zip(file))
         names = set(archive.namelist())
         size = file.seek(0, io.SEEK_END) if source.on_disk else 0
         meter = source.meter
@@ -69,7 +69,7 @@ def read_zip(source: Source) -> Iterator[Found]:
                 yield from _zip_member(source, archive, entry)
 
 
-def open_zip(file: Any) -> zipfile.ZipFile:
+def _open_zip(file: IO[bytes]) -> zipfile.ZipFile:
     try:
         return zipfile.ZipFile(file)
     except zipfile.BadZipFile:

@@ -1,28 +1,21 @@
 """The text of a Word file is one article."""
 
-import io
 import zipfile
 from collections.abc import Iterator
 
 from lxml import etree
 
-from rr_indexer.feeds.formats.archives import open_zip
 from rr_indexer.feeds.formats.xml_paths import find_all, value
 from rr_indexer.feeds.limits import MAX_XML_TAGS, BadInputError, check_tag_count
 from rr_indexer.feeds.markup import Element, tag_of
 from rr_indexer.feeds.paragraphs import join, one_line, split_title
-from rr_indexer.feeds.source import Found, Source
+from rr_indexer.feeds.source import Source
 from rr_indexer.feeds.stories import Story, filled
 
 _CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "nobreakhyphen": "-"}
 _NOT_SHOWN = ("{*}del", "{*}moveFrom", "{*}Fallback")
 _TITLE_STYLES = ("title", "heading1")
 _PARAGRAPHS_ABOVE_TITLE = 5
-
-
-def read_docx(source: Source) -> Iterator[Found]:
-    with open_zip(io.BytesIO(source.read_bytes())) as package:
-        yield read_package(package, source)
 
 
 def read_package(package: zipfile.ZipFile, source: Source) -> Story:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rr_indexer.feeds.decoding import has_surrogates, wrong_encoding
-from rr_indexer.feeds.formats.ninjs import flatten, is_ninjs, withdrawal
+from rr_indexer.feeds.formats.ninjs import flatten, is_ninjs, parts, withdrawal
 from rr_indexer.feeds.items import Rejection
 from rr_indexer.feeds.limits import (
     MAX_JSON_CONTAINERS,
@@ -87,6 +87,8 @@ def _records_in(value: Any, depth: int) -> list[Any] | None:
         return value if all(isinstance(item, dict) for item in value[:1]) else None
     if not isinstance(value, dict) or "text" in value or depth > 3:
         return None
+    if is_ninjs(value):
+        return parts(value) or None
     roles = usual_fields(tuple(value))
     if roles["title"] and (roles["id"] or roles["date"] or set(roles["text"]) - {"description"}):
         return None

@@ -25,6 +25,21 @@ def withdrawal(record: dict[str, Any]) -> Withdrawal | None:
     return Withdrawal(str(given), read_revision(fields.get("version"), fields.get("versioncreated")))
 
 
+def parts(record: dict[str, Any]) -> list[Any]:
+    """The stories in a package that has no text of its own."""
+    associations = record.get("associations")
+    if record.get("type") != "composite" or _has_body(record) or not isinstance(associations, dict | list):
+        return []
+    listed = associations.values() if isinstance(associations, dict) else associations
+    return [
+        part for part in listed if isinstance(part, dict) and part.get("type") == "text" and _has_body(part)
+    ]
+
+
+def _has_body(record: dict[str, Any]) -> bool:
+    return any(record.get(key) for key in (*_BODIES, "bodies"))
+
+
 def flatten(record: dict[str, Any]) -> dict[str, Any]:
     """Keep the main headline, and the one rendition of the body that best shows its paragraphs."""
     flat = {key: value for key, value in record.items() if key not in (*_BODIES, "bodies", "subject")}

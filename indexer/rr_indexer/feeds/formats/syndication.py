@@ -19,7 +19,9 @@ from rr_indexer.feeds.stories import Story, filled
 
 _TOMBSTONE = re.compile(r"<(?:[\w.-]+:)?deleted-entry\s([^<>]*)>")
 _ATTRIBUTE = re.compile(r"""\b(ref|when)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
-_ENTRY_END = re.compile(r"</(?:[\w.-]+:)?(?:item|entry)\s*>")
+_ENTRY_END = re.compile(r"(</(?:[\w.-]+:)?(?:item|entry)\s*>)")
+_OWN_TEXT = re.compile(r"<(description|summary|content(:encoded)?)[\s>]")
+_CAPTION = re.compile(r"<(media:(?:description|title))(?:\s[^<>]*)?(?<!/)>.*?(?:</\1>|\Z)", re.DOTALL)
 _CATEGORY = re.compile(r"<(?:\w+:)?(?:category|subject)[\s>]")
 _GLOBAL_ID = re.compile(r"[a-z][a-z0-9+.-]*:.+|[0-9a-f-]{32,}", re.IGNORECASE)
 _HOST = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]+)(.*)", re.IGNORECASE)
@@ -30,10 +32,13 @@ _READ_MORE = re.compile(
 
 def read_feed(text: str, root: str, source: Source) -> Iterator[Found]:
     """`text` has no DOCTYPE, and no entities but XML's own."""
-    for item in _ENTRY_END.split(text):  # feedparser's time grows with the square of these.
+    pieces = _ENTRY_END.split(text)
+    for item in pieces:  # feedparser's time grows with the square of these.
         check_count(item.count("<"), MAX_HTML_TAGS, "tags in one item")
         check_count(len(_CATEGORY.findall(item)), MAX_CATEGORIES, "categories in one item")
     is_whole = re.search(rf"</(?:[\w.-]+:)?{root}\s*>|\A\s*<[^<>]*/>\s*\Z", text, re.IGNORECASE) is not None
+    # It also takes a picture's caption for the text of its item.
+    text = "".join(_CAPTION.sub("", piece) if _OWN_TEXT.search(piece) else piece for piece in pieces)
     # A stream, because feedparser takes a string for an address or a file name.
     parsed = feedparser.parse(
         io.BytesIO(text.strip().encode()), sanitize_html=False, resolve_relative_uris=False

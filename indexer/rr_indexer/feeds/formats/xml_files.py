@@ -79,6 +79,8 @@ def _parse(text: str) -> tuple[Element, list[tuple[Element, _Reader]], BadInputE
         failure = BadInputError(f"the XML is not well formed: {cause[:200]}", f"line {error.lineno}")
     readers: dict[str, _Reader] = {"nitf": read_nitf, "NewsItem": read_news_item, "newsItem": read_g2_item}
     elements = [element for _, element in parser.read_events() if not _is_embedded(element)]
+    if elements and all(entry.domain_name == "NAMESPACE" for entry in parser.feed_error_log):
+        failure = None  # A prefix that was never declared loses nothing.
     # Pictures that travel with a story are no articles. On their own, their captions are.
     elements = [element for element in elements if not is_picture(element)] or elements
     return tree, [(element, readers[element.tag.rpartition("}")[2]]) for element in elements], failure

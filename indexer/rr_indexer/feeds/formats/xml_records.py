@@ -42,6 +42,9 @@ def _holds_records(element: Element, mapped: set[str]) -> bool:
 
 def _record(element: Element) -> dict[str, Any]:
     fields: dict[str, list[str]] = {key.rpartition("}")[2]: [text] for key, text in element.items()}
+    # An id attribute need only be unique in its file. In RCV1 it is "root", beside the story's itemid.
+    if "id" in fields and len(usual_fields(tuple(fields))["id"]) > 1:
+        fields["xml_id"] = fields.pop("id")
     for child in element:
         if text := join(content_paragraphs(child)):
             fields.setdefault(_name(child), []).append(text)
