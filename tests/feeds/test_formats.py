@@ -99,6 +99,16 @@ def test_a_format_can_be_forced(read):
     assert document.text == '{"title": "Braces"}'
 
 
+@pytest.mark.parametrize("word", ["脆泪雷苟", "Порт", "Łódź", "😀"])
+def test_valid_utf_8_is_never_taken_for_anything_else(read, word):
+    text = f"THE HARBOUR REOPENED ON {word} MONDAY."
+    assert read("a.txt", text)[0].text == text
+
+
+def test_a_lone_windows_accent_is_read(read):
+    assert read("a.txt", "Zoë left.".encode("cp1252"))[0].text == "Zoë left."
+
+
 def test_other_encodings_are_read_when_declared_or_named(read):
     feed = '<?xml version="1.0" encoding="koi8-r"?><nitf><head><title>Порт открыт</title></head></nitf>'
     assert read("a.xml", feed.encode("koi8-r"))[0].title == "Порт открыт"

@@ -4,7 +4,6 @@ import re
 
 from rr_indexer.feeds.limits import BadInputError
 
-_UTF_8_LETTER = re.compile(rb"[\xc2-\xc5][\x80-\xbf]|\xe2\x80[\x90-\xbf]|\xef\xbb\xbf")
 _OFTEN_MISDECLARED = re.compile(r"utf.?(8|16|32).*|(us.)?ascii|latin.?1|iso.?8859.1|(cp|windows).?1252", re.I)
 _CANDIDATES = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
 
@@ -13,13 +12,18 @@ def encoding_of(data: bytes, declared: str | None = None) -> str:
     """Unicode or Windows-1252, as the bytes show, unless the publisher has declared something else."""
     if declared and not _OFTEN_MISDECLARED.fullmatch(declared):
         return declared
-    # One damaged byte in UTF-8 must cost one record, and not garble the accents of all the others.
-    if b"\0" not in data[:256] and (data.isascii() or _UTF_8_LETTER.search(data)):
+    if b"\0" not in data[:256] and _is_mostly_utf_8(data):
         return "utf-8"
     from charset_normalizer import from_bytes
 
     best = from_bytes(data, cp_isolation=_CANDIDATES, threshold=0.5, preemptive_behaviour=False).best()
     return best.encoding if best else "utf-8"
+
+
+def _is_mostly_utf_8(data: bytes) -> bool:
+    """One damaged byte must cost one record, and not garble the accents of all the others."""
+    valid = len(data.decode(errors="ignore").encode())
+    return valid - len(data.decode("ascii", "ignore")) >= len(data) - valid
 
 
 def decode(data: bytes, encoding: str) -> str:
