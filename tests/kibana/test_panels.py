@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from rr_indexer.identity.summary import sightings_of
 from rr_indexer.pipeline.ingesting import ingest
 from rr_mappings.associations import whole_lexicon
 from rr_mappings.lookup import all_documents, all_entities
@@ -85,14 +86,15 @@ class Archive:
         self.names = [
             (one, m) for one in self.documents for m in one.title_mentions + one.mentions if m.entity
         ]
+        self.types = {(s.document, s.entity): s.type for one in self.documents for s in sightings_of(one)}
 
     def label(self, id):
         return self.entities[id].label
 
-    def stories(self, key):
-        """How many documents have a mention with each key."""
-        pairs = {(key(one, mention), one.document.id) for one, mention in self.names}
-        return Counter(key for key, _ in pairs if key)
+    def stories(self, kind, documents):
+        """By label, how many of the documents name the entity, and take it for one of this type."""
+        named = ((one.document.id, id) for one in documents for id in one.entities)
+        return Counter(self.label(id) for document, id in named if self.types[document, id] == kind)
 
 
 @pytest.fixture(scope="module")
@@ -142,10 +144,7 @@ def test_every_chart_is_checked_here(panels):
     [("Top people", "PERSON"), ("Top organisations", "ORGANIZATION"), ("Top places", "LOCATION")],
 )
 def test_top_entities(panels, archive, title, kind):
-    stories = archive.stories(
-        lambda _, m: archive.entities[m.entity].type == kind and archive.label(m.entity)
-    )
-    assert_top(panels.rows(title), stories, 15)
+    assert_top(panels.rows(title), archive.stories(kind, archive.documents), 15)
 
 
 def test_overview(panels, archive):
@@ -158,7 +157,7 @@ def test_overview(panels, archive):
     )
     assert_top(panels.rows("In headlines"), headlines, 100)
     months = Counter(
-        (one.document.date[:7], archive.entities[m.entity].type)
+        (one.document.date[:7], archive.types[one.document.id, m.entity])
         for one, m in archive.names
         if one.document.date
     )
@@ -208,9 +207,8 @@ def test_company(panels, archive, title):
     )
     company = Counter(archive.label(other) for one in stories[id] for other in one.entities if other != id)
     assert_top(panels.rows(title, label=archive.label(id)), company, 100)
-    places = Counter(
-        {label: n for label, n in company.items() if archive.entities[label[-11:-1]].type == "LOCATION"}
-    )
+    places = archive.stories("LOCATION", stories[id])
+    del places[archive.label(id)]
     assert_top(panels.rows("Top places", others=archive.label(id)), places, 15)
 
 

@@ -63,7 +63,7 @@ class _Export:
             references.append(_reference("controlGroup_chooser:optionsListDataView", view))
         elif dashboard.chooser:
             bands = (Band(_CHOOSER_HEIGHT, (dashboard.chooser,)), *bands)
-        placed = []
+        placed: list[Json] = []
         for number, (panel, grid) in enumerate(_laid_out(bands)):
             if not isinstance(panel, Note):
                 yield self._data_view(panel.table)
