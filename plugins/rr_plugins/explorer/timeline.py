@@ -9,7 +9,7 @@ _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12, "decade": 120, "century": 12
 _MOST_BARS = 100
 _FEWEST_SLOTS = 12
 _TICK_MONTHS = (1, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 2400, 6000, 12_000, 24_000)
-_MOST_TICKS = 5
+_MOST_TICKS = 9
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,6 @@ class Timeline:
     unit: str
     bars: tuple[Bar, ...]
     bar_width: float
-    highest: int
     ticks: tuple[tuple[float, str], ...]
 
 
@@ -56,8 +55,8 @@ def timeline_of(months: Mapping[str, int]) -> Timeline | None:
     )
     every = next(months for months in _TICK_MONTHS if months >= step and length <= months * _MOST_TICKS)
     starts = range(first + -first % every, first + length, every)
-    ticks = ((left(start), _label(start, 12 if every >= 12 else 1)) for start in starts if left(start) < 90)
-    return Timeline(unit, tuple(bars), round(80 / slots, 2), highest, tuple(ticks))
+    ticks = ((left(start), _label(start, 12 if every >= 12 else 1)) for start in starts if left(start) < 95)
+    return Timeline(unit, tuple(bars), round(80 / slots, 2), tuple(ticks))
 
 
 def _label(start: int, months: int) -> str:

@@ -10,7 +10,8 @@ from rr_indexer.pipeline import lease
 from rr_indexer.pipeline.correction_log import read_log
 from rr_indexer.pipeline.review import review
 from rr_mappings.lookup import entities_by_id
-from rr_mappings.store import Store
+from rr_mappings.query import OneOf
+from rr_mappings.store import Row, SearchRequest, Store
 from rr_plugins.explorer.pages.entity import just_made
 from rr_plugins.explorer.visit import PAGE_SIZE, Page, Visit, pages_for
 
@@ -31,12 +32,14 @@ class ReviewPage:
         self._rested = 0.0
 
     def __call__(self, visit: Visit) -> Page:
-        doubts = list(still_open(visit.store, self._queue(visit.store)))
+        doubts = list(_still_open(visit.store, self._queue(visit.store)))
         pages = pages_for(len(doubts))
         page = min(visit.page, max(pages, 1))  # the last doubt of the last page may just have been settled
         log = read_log(visit.store)
+        shown = doubts[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
         values = {
-            "doubts": doubts[(page - 1) * PAGE_SIZE : page * PAGE_SIZE],
+            "doubts": shown,
+            "latest": _latest_stories(visit.store, shown),
             "page": page,
             "pages": pages,
             "log": log[::-1][:_LOGGED],
@@ -56,7 +59,16 @@ class ReviewPage:
             return self._doubts
 
 
-def still_open(store: Store, doubts: Sequence[Doubt]) -> Iterator[Doubt]:
+def _latest_stories(store: Store, doubts: Sequence[Doubt]) -> dict[str, Row]:
+    """By entity. A headline is often all that tells two namesakes apart."""
+    ids = {one.id for doubt in doubts if doubt.other for one in (doubt.entity, doubt.other)}
+    requests = {
+        id: SearchRequest(OneOf("entities", (id,)), 1, fields=["title"], newest_first=True) for id in ids
+    }
+    return {id: hit.row for id, request in requests.items() for hit in store.search(request).hits}
+
+
+def _still_open(store: Store, doubts: Sequence[Doubt]) -> Iterator[Doubt]:
     """With their entities as they are now."""
     ids = {one.id for doubt in doubts for one in (doubt.entity, doubt.other) if one}
     now = {id: one for id, one in entities_by_id(store, ids, profiles=False).items() if not one.redirect}
