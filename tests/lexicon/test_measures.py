@@ -41,7 +41,7 @@ def pairs_of(lists):
 
 def test_cross_referencing_and_combined_evidence_keep_what_is_agreed():
     def best(scores, length):
-        return best_lists(TABLE, scores, scores, np.zeros(4, int), np.full((4, 1), length))
+        return best_lists(TABLE, scores, scores, np.zeros(4, int), np.array([[length]]))
 
     by_dice = best(measures.dice(PAIRS), 2)
     assert pairs_of(by_dice) == [(0, 1), (0, 2), (1, 0), (1, 2), (2, 3), (2, 1), (3, 2)]
@@ -73,8 +73,12 @@ def test_one_threshold_cuts_every_list_of_mutual_information():
 def test_default_scores_fall_and_lie_between_0_and_1():
     for entry in learned(stories(100), nouns_per_term=3).entries:
         scores = [each.score for each in entry.of_kind("noun")]
-        assert len(scores) == 3
-        assert 1 >= scores[0] >= scores[1] >= scores[2] > 0
+        assert len(scores) == (3 if entry.term.kind == "noun" else 2)
+        assert scores == sorted(scores, reverse=True) and 0 < scores[-1] <= scores[0] <= 1
+
+
+def test_a_compound_does_not_list_its_own_words():
+    assert set(listed(learned(stories(100)), "interest rate")) == {"bank", "loan", "credit", "lender"}
 
 
 @pytest.mark.parametrize("measure", get_args(Measure))

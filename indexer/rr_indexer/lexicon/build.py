@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from rr_indexer.lexicon import measures
 from rr_indexer.lexicon.arrays import Floats, Ints
@@ -47,19 +48,31 @@ def rank(pairs: Pairs, terms: Terms, usage: Usage | None, settings: LexiconSetti
     """Each term's best associates by one unit. Only the blend needs `usage`."""
     weighted = settings.measure == "mutual-information"
     nouns = settings.nouns_per_term or (40 if weighted else 21)
-    kinds = np.repeat([0, 1, 2], [len(terms.nouns), len(terms.compounds), len(terms.entities)])
-    lengths = np.tile([nouns, settings.others_per_term, settings.others_per_term], (len(terms), 1))
-    scores: Floats = np.zeros(0)
-    if pairs.together.nnz:
-        scores = (
-            blend(pairs, usage)
-            if usage and settings.measure == "blend"
-            else _MEASURES[settings.measure](pairs)
-        )
+    others = settings.others_per_term
+    lengths = np.array([[nouns, others, others], *2 * [[(nouns + 1) // 2, others, others]]])
+    table = pairs.together
+    if not table.nnz:
+        scores: Floats = np.zeros(0)
+    elif usage and settings.measure == "blend":
+        scores = blend(pairs, terms, usage)
+        scores[scores < settings.min_score] = 0
+    else:
+        scores = _MEASURES[settings.measure](pairs)
     if weighted:
         scores[scores < settings.mutual_information_threshold] = 0
-    lists = best_lists(pairs.together, scores, measures.overlap(pairs), kinds, lengths)
+    _drop_own_words(scores, table, terms)
+    lists = best_lists(table, scores, measures.overlap(pairs), terms.kinds, lengths)
     return lists.cross_referenced() if settings.cross_reference else lists
+
+
+def _drop_own_words(scores: Floats, table: csr_array, terms: Terms) -> None:
+    """That "interest rate" goes with "rate" tells nobody anything."""
+    numbers = {noun: number for number, noun in enumerate(terms.nouns)}
+    for row, compound in enumerate(terms.compounds, len(terms.nouns)):
+        cells = slice(table.indptr[row], table.indptr[row + 1])
+        scores[cells][
+            np.isin(table.indices[cells], [numbers.get(lemma, -1) for lemma in compound.lemmas])
+        ] = 0
 
 
 def _headings(

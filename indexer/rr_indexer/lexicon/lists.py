@@ -1,11 +1,14 @@
 """Cuts scored pairs down to a short list for each term."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from rr_indexer.lexicon.arrays import Flags, Floats, Ints, place_in_run, rows_of
+
+_ROWS_AT_ONCE = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,15 +34,23 @@ class Lists:
         )
 
 
+def ranks(table: csr_array, scores: Floats, kinds: Ints) -> Ints:
+    """Each cell's place, from 0, among its row's associates of the same kind."""
+    found = np.zeros(table.nnz, np.int32)
+    rows = rows_of(table)
+    for start, end in pairwise([*table.indptr[::_ROWS_AT_ONCE], table.nnz]):
+        group = rows[start:end].astype(np.int64) << 2 | kinds[table.indices[start:end]]
+        # The bits of a positive float sort as the float does, so one sort orders by group and then by score.
+        falling = ~np.maximum(scores[start:end], 0).astype(np.float32).view(np.uint32)
+        order = np.argsort(group << 32 | falling, kind="stable")
+        found[start + order] = place_in_run(group[order])
+    return found
+
+
 def best_lists(table: csr_array, scores: Floats, overlaps: Floats, kinds: Ints, lengths: Ints) -> Lists:
-    """The best cells with a positive score: `lengths[term, kind]` of them for each term and kind."""
-    cells = np.flatnonzero(scores > 0)
-    term, kind = rows_of(table)[cells].astype(np.int64), kinds[table.indices[cells]]
-    group = term << 2 | kind
-    # The bits of a positive float sort as the float does, so one sort orders by group and then by score.
-    order = np.argsort(group << 32 | ~scores[cells].astype(np.float32).view(np.uint32), kind="stable")
-    order = order[place_in_run(group[order]) < lengths[term[order], kind[order]]]
-    cells = cells[order]
-    return Lists(
-        term[order], table.indices[cells].astype(np.int64), scores[cells], table.data[cells], overlaps[cells]
-    )
+    """The best cells with a positive score: `lengths[kind of term, kind of associate]` of them."""
+    rows, places = rows_of(table), ranks(table, scores, kinds)
+    cells = np.flatnonzero((scores > 0) & (places < lengths[kinds[rows], kinds[table.indices]]))
+    cells = cells[np.lexsort((places[cells], kinds[table.indices[cells]], rows[cells]))]
+    term, associate = rows[cells].astype(np.int64), table.indices[cells].astype(np.int64)
+    return Lists(term, associate, scores[cells], table.data[cells], overlaps[cells])

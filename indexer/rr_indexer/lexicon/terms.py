@@ -37,6 +37,8 @@ class Terms:
     nouns: list[str]
     compounds: list[Compound]
     entities: list[str]
+    noun_uses: Ints
+    noun_articles: Ints
     lemma_uses: Ints
     """How often each lemma occurs, with any tag."""
     noun_of_lemma: Ints
@@ -48,6 +50,13 @@ class Terms:
 
     def __len__(self) -> int:
         return len(self.nouns) + len(self.compounds) + len(self.entities)
+
+    @property
+    def kinds(self) -> Ints:
+        """For each term, 0 if it is a noun, 1 if a compound, 2 if an entity."""
+        return np.repeat(
+            np.arange(3, dtype=np.int8), [len(self.nouns), len(self.compounds), len(self.entities)]
+        )
 
     def find(self, batch: Batch) -> Occurrences:
         noun = np.where(_is_common(batch), self.noun_of_lemma[batch.lemma], -1)
@@ -104,6 +113,8 @@ def choose_terms(corpus: Corpus, settings: LexiconSettings) -> Terms:
         nouns=[corpus.lemmas[lemma] for lemma in nouns],
         compounds=compounds,
         entities=[corpus.entities[entity] for entity in entities],
+        noun_uses=common[nouns],
+        noun_articles=noun_articles[nouns],
         lemma_uses=uses,
         noun_of_lemma=noun_of_lemma,
         noun_of_capitalised=np.where(common >= _COMMON_SHARE * (common + capitalised), noun_of_lemma, -1),

@@ -7,7 +7,6 @@ from scipy.sparse import csr_array
 
 from rr_indexer.lexicon.arrays import Floats, mirrors, rows_of
 
-_SMOOTHING = 0.75  # of the contexts' distribution, as Levy, Goldberg and Dagan (2015) advise
 _RANK = 200
 _BLOCK = 512
 _DENSE_SHARE = 0.04  # a column fuller than this is multiplied faster as a dense one
@@ -15,19 +14,21 @@ _DENSE_SHARE = 0.04  # a column fuller than this is multiplied faster as a dense
 
 def positive_pmi(counts: csr_array) -> csr_array:
     table: csr_array = counts.astype(np.float32)
-    contexts = table.sum(axis=0) ** _SMOOTHING
+    contexts = table.sum(axis=0)
     chance = table.sum(axis=1)[rows_of(table)] * (contexts / max(contexts.sum(), 1))[table.indices]
     table.data = np.maximum(np.log(table.data / chance), 0)
     table.eliminate_zeros()
     return table
 
 
+def unit_rows(table: csr_array) -> csr_array:
+    lengths = np.sqrt(table.power(2).sum(axis=1))
+    return csr_array((table.data / lengths[rows_of(table)], table.indices, table.indptr), table.shape)
+
+
 def cosines(vectors: csr_array, wanted: csr_array) -> Floats:
     """The cosine of two rows of `vectors` for each cell of `wanted`, which is symmetric."""
-    lengths = np.sqrt(vectors.power(2).sum(axis=1))
-    vectors = csr_array(
-        (vectors.data / lengths[rows_of(vectors)], vectors.indices, vectors.indptr), vectors.shape
-    )
+    vectors = unit_rows(vectors)
     full = np.bincount(vectors.indices, minlength=vectors.shape[1]) > _DENSE_SHARE * vectors.shape[0]
     dense, sparse = vectors[:, full].toarray(), vectors[:, ~full]
 
