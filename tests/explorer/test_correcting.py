@@ -14,7 +14,7 @@ def send(explorer, page, button, status=200, **filled):
 def test_a_doubt_leaves_the_queue_when_merged_and_returns_when_undone(explorer, monkeypatch, slow):
     monkeypatch.setattr(review, "_QUICK_SECONDS", -1 if slow else 1000)
     monkeypatch.setattr(review, "_REST", 10**9)
-    question = "Is Ines Barrada the same as Ines Barrada?"
+    question = "Are these the same Ines Barrada?"
     page = explorer.get("review")
     assert question in page.text
     assert "Last in Another letter" in page.text

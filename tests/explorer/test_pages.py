@@ -67,6 +67,11 @@ def test_facets_narrow_the_search_and_can_be_removed(explorer):
     assert explorer.get(page.href("Mentions Kenya")).text.startswith("16 stories")
 
 
+def test_words_typed_over_a_listing_search_within_it(explorer):
+    form = dict(explorer.get(source="Money Daily", until="2021-06-11").tree.forms[0].form_values())
+    assert sorted(explorer.get(**form | {"q": "Velder"}).hits()) == ["Loan talks 0", "Loan talks 1"]
+
+
 def test_pages_and_order(explorer):
     first = explorer.get(q="Velder", sort="newest", since="2020-01-01")
     second = explorer.get(first.href("Next"))

@@ -71,8 +71,8 @@ class SearchState:
         return self.but(pin=(*others, entity) if entity else others)
 
     def fields(self) -> list[tuple[str, str]]:
-        """For a form that changes the dates and keeps the rest."""
-        kept = asdict(self.but(since="", until="", page=0))
+        """As the hidden fields of a form, which leads to the first page."""
+        kept = asdict(self.but(page=0))
         lists = {name: held if isinstance(held, tuple) else (held,) for name, held in kept.items() if held}
         return [(name, value) for name, values in lists.items() for value in values]
 
