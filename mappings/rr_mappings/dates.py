@@ -18,5 +18,5 @@ def month_of(date: str) -> str:
     return moment.isoformat()[:7]
 
 
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
+def now(precision: str = "seconds") -> str:
+    return datetime.now(UTC).isoformat(timespec=precision)

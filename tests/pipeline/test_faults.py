@@ -161,22 +161,24 @@ def items_rejected(request, forward):
 @pytest.mark.parametrize("fault", [busy, reply_lost, too_large, items_rejected])
 @pytest.mark.parametrize("elastic", [False, True], ids=["opensearch", "elasticsearch"])
 def test_every_write_fails_once(engine_settings, tmp_path, fault, elastic):
-    with Relay(engine_settings.store, elastic) as relay:
-        with open_store(override(engine_settings, store=relay.url), create=True) as store:
-            ingest(store, [edition(tmp_path, 0)[0]], engine_settings)
-            tried = set()
+    with (
+        Relay(engine_settings.store, elastic) as relay,
+        open_store(override(engine_settings, store=relay.url), create=True) as store,
+    ):
+        ingest(store, [edition(tmp_path, 0)[0]], engine_settings)
+        tried = set()
 
-            def first_time(request, forward):
-                if request.method != "PUT" and "_bulk" not in request.target:
-                    return forward(request)
-                new = request.body not in tried and (fault is not too_large or len(tried) < 40)
-                tried.add(request.body)
-                return fault(request, forward) if new else forward(request)
+        def first_time(request, forward):
+            if request.method != "PUT" and "_bulk" not in request.target:
+                return forward(request)
+            new = request.body not in tried and (fault is not too_large or len(tried) < 40)
+            tried.add(request.body)
+            return fault(request, forward) if new else forward(request)
 
-            relay.intercept = first_time
-            file, expected = edition(tmp_path, 1)
-            assert ingest(store, [file], engine_settings).added == 2
-            assert_whole(store, expected)
+        relay.intercept = first_time
+        file, expected = edition(tmp_path, 1)
+        assert ingest(store, [file], engine_settings).added == 2
+        assert_whole(store, expected)
 
 
 def test_a_time_out_after_the_write_succeeded(engine_settings, tmp_path):

@@ -50,12 +50,13 @@ def test_a_skipped_file_is_read_again_once_the_store_no_longer_holds_what_it_sai
     assert ingest(store, [first], settings) == IngestReport(added=1, unchanged=1)
 
 
-def test_a_folder_with_two_versions_settles_on_the_later(settings, store, tmp_path):
+def test_a_folder_with_two_versions_settles_on_the_later_and_says_so(settings, store, tmp_path, caplog):
     small = override(settings, ingest={"batch_size": 1})
     write_lines(tmp_path / "1.jsonl", [story("a", 1)])
     write_lines(tmp_path / "2.jsonl", [story("a", 2)])
     assert ingest(store, [tmp_path], small) == IngestReport(added=1, updated=1)
     assert ingest(store, [tmp_path], small) == IngestReport(unchanged=2)
+    assert caplog.text.count("the same id, such as 'a'") == 1
     assert texts(store) == {"a": story("a", 2)["text"]}
 
 

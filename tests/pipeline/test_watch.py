@@ -37,7 +37,7 @@ def test_watch_follows_a_folder_refits_and_stops_on_sigterm(settings, store, tmp
 
 
 def test_a_file_is_not_read_while_it_grows(settings, store, tmp_path, monkeypatch):
-    """The watcher's clock and its pauses are ours: each pause is a second, in which more of the file arrives."""
+    """The watcher's clock is ours: each pause is a second, in which more of the file arrives."""
     whole = write_lines(tmp_path / "a.jsonl", map(story, "abc")).read_bytes()
     pauses = []
 

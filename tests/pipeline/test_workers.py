@@ -1,5 +1,6 @@
 """More workers, here or on Dask, give the very same store."""
 
+import json
 import os
 import signal
 import subprocess
@@ -63,15 +64,17 @@ def test_a_dask_cluster_that_loses_a_worker(new_settings, feed, alone):
 
 def test_workers_do_not_outlive_a_killed_ingest(embedded_settings):
     command = [*cli.COMMAND, "ingest", "-", "--workers", "2", "--format", "json"]
-    environment = cli.environment(embedded_settings, RR_INGEST__BATCH_SIZE="1")
+    environment = cli.environment(embedded_settings, RR_INGEST__BATCH_SIZE="20")
     with subprocess.Popen(
         command, env=environment, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL
     ) as process:
-        process.stdin.write(b'{"text": "Mr. Anton Velder spoke."}\n' * 5000)
+        process.stdin.write("".join(json.dumps(story(n)) + "\n" for n in range(600)).encode())
         process.stdin.flush()
-        wait_until(lambda: len(psutil.Process(process.pid).children()) > 2)
-        children = psutil.Process(process.pid).children()
-        process.kill()
+        try:
+            wait_until(lambda: len(psutil.Process(process.pid).children()) >= 2, seconds=40)
+            children = psutil.Process(process.pid).children()
+        finally:
+            process.kill()
     wait_until(lambda: not any(child.is_running() and child.status() != "zombie" for child in children))
 
 

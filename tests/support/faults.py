@@ -19,7 +19,7 @@ _CONTEXT.set_forkserver_preload([__name__, "rr_indexer.pipeline.learning", "open
 
 
 def start(settings, paths=None, at_write=None, sending=signal.SIGKILL, file_limit=None):
-    """Ingest `paths`, or refit if there are none. The signal comes halfway through write number `at_write`."""
+    """Ingest `paths`, or else refit. The signal comes halfway through write number `at_write`."""
     child = _CONTEXT.Process(target=_run, args=(settings, paths, at_write, sending, file_limit), daemon=True)
     child.start()
     return child

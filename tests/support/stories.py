@@ -14,16 +14,22 @@ PEOPLE = [
 ]
 FIRMS = ["Norvik Shipping Ltd", "Calder Grain Corp", "Ostrand Steel Inc"]
 PLACES = ["Norway", "Brazil", "Kenya", "Japan"]
-GOODS = ["wheat and flour", "steel and iron", "coffee and sugar", "oil and gas"]
+TRADES = [
+    ["wheat", "flour", "bread", "grain", "harvest", "farm", "mill", "barley"],
+    ["steel", "iron", "furnace", "ore", "metal", "scrap", "plant", "coal"],
+    ["coffee", "sugar", "bean", "cocoa", "crop", "plantation", "roaster", "frost"],
+]
 
 
 def story(id, seed=0, **fields):
+    """Stories differ enough not to be taken for copies of one another."""
     pick = random.Random(f"{id} {seed}")
-    person, firm, place, goods = (pick.choice(options) for options in (PEOPLE, FIRMS, PLACES, GOODS))
-    text = (
-        f"{firm} said it sold {pick.randrange(10, 999)} tonnes of {goods} in {place}.\n\n"
-        f"{person}, the chairman, expects {pick.randrange(2, 99)} more ships to carry {goods}."
-    )
+    person, firm, place, trade = (pick.choice(options) for options in (PEOPLE, FIRMS, PLACES, TRADES))
+
+    def goods():
+        return "the {}, the {}, the {}, the {} and the {}".format(*pick.sample(trade, 5))
+
+    text = f"{firm} sold {goods()} in {place}.\n\n{person} praised {goods()}, but not {goods()}."
     return {
         "id": id,
         "title": f"Sales in {place}",

@@ -1,5 +1,6 @@
 """Takes a stream of events through tagging and resolving into the store, a batch at a time."""
 
+import logging
 import secrets
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,6 +16,7 @@ from rr_indexer.pipeline.versions import Changes, plan_changes
 from rr_indexer.pipeline.workers import Workers, ahead
 from rr_indexer.pipeline.writer import Writer
 from rr_mappings.batching import batched_by_weight
+from rr_mappings.dates import now
 from rr_mappings.documents import Document
 from rr_mappings.settings import Settings
 from rr_mappings.store import Table
@@ -24,6 +26,8 @@ _ARTICLE_LENGTH = 8000
 _TASK_DOCUMENTS = 100
 _TASK_LENGTH = 300_000
 _TASKS_A_BATCH = 5
+
+_log = logging.getLogger(__name__)
 
 
 class Intake:
@@ -41,6 +45,8 @@ class Intake:
         self._force = force
         self._run = secrets.token_hex(8)
         self._era = ledger.current_era(self._store)
+        self._began = now("milliseconds")
+        self._repeats = 0
         self._open: dict[str, Counter[str]] = {}
 
     def take(self, events: Iterable[Event], workers: Workers) -> None:
@@ -71,7 +77,18 @@ class Intake:
             ledger.note_overwrites(self._store, self._scope)
         refused = self._commit(changes, tagged) if changes.written or changes.removed else {}
         self.counts += changes.tally(refused)
+        self._warn_of_repeats(changes)
         return refused
+
+    def _warn_of_repeats(self, changes: Changes) -> None:
+        repeated = [id for id, ingested in changes.replaced.items() if not ingested or ingested > self._began]
+        if repeated and not self._repeats:
+            _log.warning(
+                "Different documents have the same id, such as %r, and the last of each is kept. If they are "
+                "not versions of one story, ingest each collection with its own --id-prefix.",
+                repeated[0],
+            )
+        self._repeats += len(repeated)
 
     def _commit(self, changes: Changes, tagged: dict[str, Tagged]) -> dict[str, str]:
         written = changes.written

@@ -17,8 +17,7 @@ _SILENT = Observer()
 
 def refit(store: Store, settings: Settings, observer: Observer = _SILENT) -> None:
     writer = Writer(store, settings.ingest)
-    observer.started(store.count(Table.DOCUMENTS))
-    reidentify(writer, settings.identity, lambda count: observer.advanced(count, count))
+    reidentify(writer, settings.identity, observer.step)
     observer.step("Updating labels")
     writer.relabel([e.id for e in all_entities(store, profiles=False) if e.label != label_of(e)])
     relearn(writer, settings.lexicon, True, observer.step)

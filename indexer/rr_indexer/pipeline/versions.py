@@ -19,6 +19,8 @@ class Changes:
     outcomes: list[tuple[str, str]] = field(default_factory=list)
     """For each item, its id and "added", "updated", "unchanged" or "withdrawn"."""
     overwrites: bool = False
+    replaced: dict[str, str | None] = field(default_factory=dict)
+    """Ids taken over with no revision to say so, with when the loser was ingested (None: in these items)."""
 
     def tally(self, refused: Iterable[str]) -> Counter[str]:
         lost = set(refused)
@@ -32,7 +34,7 @@ def tombstone_id(document: str) -> str:
 def plan_changes(store: Store, items: Sequence[Document | Withdrawal], force: bool) -> Changes:
     """Of two versions, the higher revision wins, or else the later item. `force` rewrites equal ones."""
     ids = [item.id for item in items]
-    stored = store.get(Table.DOCUMENTS, ids, ["fingerprint", "revision"])
+    stored = store.get(Table.DOCUMENTS, ids, ["fingerprint", "revision", "ingested"])
     graves = store.get(Table.STATE, map(tombstone_id, ids))
     current = dict(stored)
     changes = Changes()
@@ -51,19 +53,25 @@ def plan_changes(store: Store, items: Sequence[Document | Withdrawal], force: bo
             current.pop(item.id, None)
             outcome = "withdrawn" if row else outcome
         elif (mark := fingerprint(item)) != (row and row["fingerprint"]) or force:
+            if row and row["fingerprint"] != mark and item.revision is None:
+                changes.replaced[item.id] = row.get("ingested")
             current[item.id] = {"fingerprint": mark, "revision": item.revision}
             changes.written[item.id] = item
             outcome = "updated" if row else "added"
         changes.outcomes.append((item.id, outcome))
+    _keep_net_effect(changes, stored, current, force)
+    return changes
+
+
+def _keep_net_effect(changes: Changes, stored: dict[str, Row], current: dict[str, Row], force: bool) -> None:
     changes.removed = [id for id in stored if id not in current]
     if not force:  # a file that holds two versions of a story leads back to the one that is stored
         for id in stored.keys() & changes.written.keys():
             if current[id]["fingerprint"] == stored[id]["fingerprint"]:
                 del changes.written[id]
-    changed = {*changes.written, *changes.removed, *(set(ids) - stored.keys())}
+    changed = {*changes.written, *changes.removed, *({id for id, _ in changes.outcomes} - stored.keys())}
     changes.outcomes = [(id, outcome if id in changed else "unchanged") for id, outcome in changes.outcomes]
     changes.overwrites = not changed.isdisjoint(stored)
-    return changes
 
 
 def _is_older(revision: float | None, other: float | None) -> bool:

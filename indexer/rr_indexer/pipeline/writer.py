@@ -142,7 +142,7 @@ class Writer:
 
     def _write_documents(self, changed: Iterable[Annotated], removed: Sequence[str]) -> dict[str, str]:
         self.store.remove(Table.DOCUMENTS, removed, self.epoch)
-        ingested = now()
+        ingested = now("milliseconds")
         try:
             self.store.put(Table.DOCUMENTS, (document_row(each, ingested) for each in changed), self.epoch)
         except RowsRefusedError as error:
