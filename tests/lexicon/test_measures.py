@@ -31,7 +31,7 @@ def test_cosines_equal_the_dense_product(monkeypatch):
     rows = (random.random((70, 90)) * (random.random((70, 90)) < np.linspace(0, 0.2, 90))).astype(np.float32)
     upper = np.triu(random.random((70, 70)) < 0.3, 1)
     unit = rows / np.linalg.norm(rows, axis=1, keepdims=True)
-    found = vectors.cosines(csr_array(rows), csr_array(upper | upper.T))
+    found = vectors.dot_products(vectors.unit_rows(csr_array(rows)), csr_array(upper | upper.T))
     assert found == pytest.approx((unit @ unit.T)[upper | upper.T], abs=1e-6)
 
 

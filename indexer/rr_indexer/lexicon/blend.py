@@ -12,24 +12,27 @@ from rr_indexer.lexicon.lists import ranks
 from rr_indexer.lexicon.measures import expected
 from rr_indexer.lexicon.terms import Terms
 from rr_indexer.lexicon.usage import Usage
-from rr_indexer.lexicon.vectors import cosines, positive_pmi, unit_rows
+from rr_indexer.lexicon.vectors import dot_products, positive_pmi, unit_rows
 
-_TOGETHER, _ALIKE, _LISTED = 1.9, 1.0, 0.7
-_LISTS_AS_CONTEXTS = 0.4
+_TOGETHER, _ALIKE, _LISTED = 1.9, 1.2, 0.5
+_LISTS_AS_CONTEXTS = 0.6
+_FEW_LISTS = 150  # a term's lists count as contexts in full only once it has well over five partners
 _LISTED_DOUBT = 20  # added to the totals, so that two rare terms need more than two listings
-_RECIPROCITY = 0.08
-_SHORT, _EVEN, _COMMON = 0.2, 0.2, 0.05
+_WITH_ENTITY = 1.5  # makes up for the context words that an entity does not have
+_RECIPROCITY = 0.16
+_SHORT, _EVEN, _COMMON = 0.25, 0.25, 0.04
 
 
 def blend(pairs: Pairs, terms: Terms, usage: Usage) -> Floats:
     table = pairs.together
     contexts = [
         unit_rows(positive_pmi(usage.contexts)),
-        _LISTS_AS_CONTEXTS * unit_rows(positive_pmi(usage.listed)),
+        _LISTS_AS_CONTEXTS * unit_rows(positive_pmi(usage.listed), _FEW_LISTS),
     ]
     together = _closeness(table).data
-    scores = _TOGETHER * together + _ALIKE * cosines(csr_array(hstack(contexts)), table)
+    scores = _TOGETHER * together + _ALIKE * dot_products(csr_array(hstack(contexts)), table)
     scores += _LISTED * _closeness(usage.listed, _LISTED_DOUBT)[rows_of(table), table.indices]
+    scores[np.maximum(rows_of(table), table.indices) >= len(terms) - len(terms.entities)] *= _WITH_ENTITY
     # A soft form of the paper's cross-referencing: how high does the associate rank the term?
     scores *= (1 + ranks(table, scores, terms.kinds)[mirrors(table)] / np.float32(10)) ** -_RECIPROCITY
     return np.asarray(np.tanh(scores * _familiarity(terms)[table.indices]))

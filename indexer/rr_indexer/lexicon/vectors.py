@@ -21,14 +21,14 @@ def positive_pmi(counts: csr_array) -> csr_array:
     return table
 
 
-def unit_rows(table: csr_array) -> csr_array:
-    lengths = np.sqrt(table.power(2).sum(axis=1))
+def unit_rows(table: csr_array, doubt: int = 0) -> csr_array:
+    """Rows of length 1. `doubt` is added to the squared length, so a row of few cells ends up shorter."""
+    lengths = np.sqrt(table.power(2).sum(axis=1) + doubt)
     return csr_array((table.data / lengths[rows_of(table)], table.indices, table.indptr), table.shape)
 
 
-def cosines(vectors: csr_array, wanted: csr_array) -> Floats:
-    """The cosine of two rows of `vectors` for each cell of `wanted`, which is symmetric."""
-    vectors = unit_rows(vectors)
+def dot_products(vectors: csr_array, wanted: csr_array) -> Floats:
+    """The product of two rows of `vectors` for each cell of `wanted`, which is symmetric."""
     full = np.bincount(vectors.indices, minlength=vectors.shape[1]) > _DENSE_SHARE * vectors.shape[0]
     dense, sparse = vectors[:, full].toarray(), vectors[:, ~full]
 
@@ -41,7 +41,7 @@ def cosines(vectors: csr_array, wanted: csr_array) -> Floats:
 
 
 def low_rank_cosines(vectors: csr_array, wanted: csr_array) -> Floats:
-    """As `cosines`, after a randomised SVD (Halko, Martinsson and Tropp, 2011)."""
+    """The cosine of two rows for each cell of `wanted`, after a randomised SVD (Halko, Martinsson and Tropp, 2011)."""
     probes = np.random.default_rng(0).standard_normal((vectors.shape[1], _RANK), dtype=np.float32)
     basis = np.linalg.qr(vectors @ probes).Q
     basis = np.linalg.qr(vectors @ (vectors.T @ basis)).Q

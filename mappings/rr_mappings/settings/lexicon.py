@@ -39,7 +39,7 @@ class LexiconSettings(Section):
     """Combined evidence: keep an associate only if this unit lists it too."""
     mutual_information_threshold: float = Field(default=1e-6, ge=0)
     """The least weighted mutual information of a pair, under that measure."""
-    min_score: float = Field(default=0.12, ge=0, le=1)
+    min_score: float = Field(default=0.08, ge=0, le=1)
     """The least score of a pair, under the blend."""
     nouns_per_term: int | None = Field(default=None, ge=1, le=200)
     """The most nouns in a noun's list: by default 21, or 40 under mutual information. A compound or an
