@@ -35,7 +35,7 @@ class Diet:
     """Of the characters, by source."""
     pools: Pools
     known: Mapping[str, int]
-    substitution: float = 0.5
+    substitution: float = 0.6
     word_dropout: float = 0.15
 
 
@@ -122,7 +122,7 @@ def batches(diet: Diet, tokens: int, seed: int) -> Iterator[dict[str, Any]]:
                 page = lay_out(example.text, tokeniser, vocabulary, stop_model)
                 parts += [_columns(example, page, len(parts) // 2, size), blank]
                 size += len(page.words) + FARTHEST
-            new = zip(vocabulary.words[described:], vocabulary.folded[described:], strict=True)
+            new = vocabulary.since(described)
             if added := [feature_rows(word, key, listed.get(key, 0), diet.known) for word, key in new]:
                 rows, described = grown(rows, described, added), len(vocabulary)
             batch = {name: np.concatenate([part[name] for part in parts]) for name in blank}

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from rr_indexer.names.features import FIRST_WORD_ROW
 from rr_indexer.names.guesses import LABELS
@@ -24,7 +23,7 @@ class Size:
     narrow: int = 64
     layers: int = 3
     wide: int = 160
-    dropout: float = 0.1
+    dropout: float = 0.15
 
 
 def _threes(states: Tensor, pages: Tensor | None = None) -> Tensor:
@@ -44,9 +43,10 @@ class Student(nn.Module):  # type: ignore[misc, unused-ignore]
     def __init__(self, size: Size, pretrained: Tensor) -> None:
         super().__init__()
         self.size = size
+        self._masks: dict[float, Tensor] = {}
         self.register_buffer("pretrained", pretrained / pretrained.std())
         self.project = nn.Sequential(
-            nn.Linear(pretrained.shape[1], 768), nn.GELU(), nn.Linear(768, size.vector)
+            nn.Linear(pretrained.shape[1], 384), nn.GELU(), nn.Linear(384, size.vector)
         )
         self.table = nn.Parameter(torch.zeros(FIRST_WORD_ROW + len(pretrained), size.vector))
         self.context = nn.Parameter(torch.randn(CONTEXTS, size.narrow) * 0.02)
@@ -60,7 +60,15 @@ class Student(nn.Module):  # type: ignore[misc, unused-ignore]
         self.labels = nn.Linear(size.wide, LABELS)
 
     def _drop(self, states: Tensor, share: float = 1.0) -> Tensor:
-        return functional.dropout(states, self.size.dropout * share, self.training)
+        """Dropout from a stock of random numbers: drawing fresh ones takes a CPU longer than the layers do."""
+        if not self.training:
+            return states
+        chance = self.size.dropout * share
+        if chance not in self._masks or len(self._masks[chance]) < 2 * states.numel():
+            drawn = torch.rand(3 * states.numel(), device=states.device)
+            self._masks[chance] = (drawn > chance) / (1 - chance)
+        start = int(torch.randint(len(self._masks[chance]) - states.numel(), ()))
+        return states * self._masks[chance][start : start + states.numel()].view_as(states)
 
     def _word_vectors(self, rows: Tensor) -> Tensor:
         """A word's own row is often hidden, so that words never seen in training do well without one."""

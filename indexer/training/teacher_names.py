@@ -73,8 +73,7 @@ def _is_loose(words: list[str], token: int, neighbour: int) -> bool:
 
 
 _AFFIXES = frozenset(
-    "anti pro ex then all based led backed owned born run controlled held style era like bound funded made "
-    "speaking related linked area allied affiliated dominated sponsored listed wide friendly leaning".split()
+    ["anti", "pro", "ex", "then", "all", "based", "led", "backed", "owned", "born", "run", "controlled", "held", "style", "era", "like", "bound", "funded", "made", "speaking", "related", "linked", "area", "allied", "affiliated", "dominated", "sponsored", "listed", "wide", "friendly", "leaning"]
 )
 
 

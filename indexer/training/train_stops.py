@@ -19,7 +19,7 @@ _TITLE = re.compile(
     r"(?:Mrs?|Ms|Dr|Prof|Rev|Sens?|Reps?|Gov|Gen|Lt|Col|Maj|Capt|Sgt|Adm|St|Mt|vs?|[A-HJ-Z])\."
 )
 _FUNCTION_WORDS = frozenset(
-    "The An He She It They We But And In On At This That These There His Her If When While As For".split()
+    ["The", "An", "He", "She", "It", "They", "We", "But", "And", "In", "On", "At", "This", "That", "These", "There", "His", "Her", "If", "When", "While", "As", "For"]
 )
 
 

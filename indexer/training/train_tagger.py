@@ -23,19 +23,20 @@ from training.substitution import gather_pools
 from training.treebank import read_treebank, training_treebanks
 
 SHARES = {
-    "allsides": 66,
-    "wikinews": 10,
+    "wikinews": 27,
+    "allsides": 11,
     MADE_UP: 4,
-    "treebank": 5,
-    "fewnerd": 7,
-    "crossner": 2,
-    "masc": 2,
-    "gum-train": 1,
-    "wikigold": 1,
-    "uner-ewt-dev": 0.4,
-    "meantime": 0.2,
+    "treebank": 21,
+    "fewnerd": 18,
+    "crossner": 4,
+    "masc": 5,
+    "gum-train": 3,
+    "wikigold": 2.5,
+    "uner-ewt-dev": 1,
+    "meantime": 0.5,
 }
 _RATE = 3e-3
+_TOKENS_A_BATCH = 6000
 _FIRST_MISC = LABELS - 4
 
 
@@ -75,8 +76,9 @@ def losses(student: Student, batch: dict[str, Tensor]) -> Tensor:
 
 
 def train(diet: Diet, size: Size, work: Path, seconds: float, workers: int) -> dict[str, Any]:
-    device, tokens = ("cuda", 20_000) if torch.cuda.is_available() else ("cpu", 6_000)
+    device = "cuda" if torch.cuda.is_available() else "cpu"
     torch.manual_seed(0)
+    torch.set_flush_denormal(True)
     torch.set_float32_matmul_precision("high")
     vectors = np.load(work / "vectors.npz")
     student = Student(size, torch.from_numpy(vectors["vectors"]).float()).to(device)
@@ -84,7 +86,9 @@ def train(diet: Diet, size: Size, work: Path, seconds: float, workers: int) -> d
     groups = [{"params": [student.table], "weight_decay": 0.3, "eps": 1e-6}, {"params": others}]
     optimiser = torch.optim.AdamW(groups, weight_decay=0.03, betas=(0.9, 0.99), fused=True)
     began = time.monotonic()
-    for step, batch in enumerate(DataLoader(_Stream(diet, tokens), batch_size=None, num_workers=workers)):
+    for step, batch in enumerate(
+        DataLoader(_Stream(diet, _TOKENS_A_BATCH), batch_size=None, num_workers=workers)
+    ):
         left = 1 - (time.monotonic() - began) / seconds
         if left <= 0:
             break
@@ -94,10 +98,10 @@ def train(diet: Diet, size: Size, work: Path, seconds: float, workers: int) -> d
             student, {name: column.to(device, non_blocking=True) for name, column in batch.items()}
         )
         parts.sum().backward()
-        torch.nn.utils.clip_grad_norm_(student.parameters(), 1.0)
+        torch.nn.utils.clip_grad_norm_(others, 1.0)
         optimiser.step()
         optimiser.zero_grad()
-        if step % 1000 == 0:
+        if step % 500 == 0:
             print(f"step {step}, {left:.0%} left, losses {parts.detach().cpu().numpy().round(3)}", flush=True)
     return student.eval().export(str(vectors["words"]))
 
@@ -106,12 +110,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--minutes", type=float, default=5 if torch.cuda.is_available() else 240)
-    parser.add_argument("--workers", type=int, default=1, help="processes that prepare batches")
+    parser.add_argument("--minutes", type=float, default=17)
+    parser.add_argument("--workers", type=int, default=0, help="processes that prepare batches")
+    parser.add_argument("--output", type=Path, default=NAMES_DATA / "tagger.npz")
     arguments = parser.parse_args()
     diet = read_diet(arguments.data, arguments.work)
     weights = train(diet, Size(), arguments.work, 60 * arguments.minutes, arguments.workers)
-    np.savez_compressed(NAMES_DATA / "tagger.npz", **weights)
+    np.savez_compressed(arguments.output, **weights)
 
 
 if __name__ == "__main__":

@@ -1,53 +1,151 @@
 """Finds the names and values in documents."""
 
-from collections.abc import Sequence
-from typing import cast
+import threading
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from rr_indexer.names.analysis import Analysis
 from rr_indexer.names.guesses import decode
-from rr_indexer.names.lists import shipped_lists
+from rr_indexer.names.headline import body_start
+from rr_indexer.names.markup import Found, Markup
 from rr_indexer.names.network import Network
-from rr_indexer.names.page import PARAGRAPH, lay_out
-from rr_indexer.names.vocabulary import Vocabulary
-from rr_indexer.text.lemmas import singular
+from rr_indexer.names.page import PARAGRAPH, SENTENCE, USUAL, Page, lay_out
+from rr_indexer.names.partial import Judge
+from rr_indexer.names.phases import FIRST_MATCH, HEADLINE, SECOND_MATCH, Phases, with_own_names
+from rr_indexer.names.rulebook import Rulebook
+from rr_indexer.names.transducer import symbols
+from rr_indexer.names.values.marking import mark_values
+from rr_indexer.names.vocabulary import CAPITALISED, Vocabulary
 from rr_indexer.text.stops import StopModel
 from rr_indexer.text.tagged import TaggedText
 from rr_indexer.text.tagset import TAGS
-from rr_indexer.text.tokens import Tokeniser
-from rr_mappings.documents import Document, Mention, MentionType
+from rr_indexer.text.tokens import Indices
+from rr_mappings.documents import Document, Mention
+from rr_mappings.errors import RrError
 from rr_mappings.settings.names import NameSettings
+
+_WORDS_KEPT = 150_000
+_BETWEEN = "\n\n"
+_NO_TEXT = TaggedText((), (), (), (), (), (), ())
+_TAG_NAMES = np.array(TAGS, object)
+_IS_PLURAL = np.isin(_TAG_NAMES, ("NNS", "NNPS"))
+_IS_PROPER = np.isin(_TAG_NAMES, ("NNP", "NNPS"))
+_IS_GRAMMATICAL = np.isin(_TAG_NAMES, ["DT", "IN", "CC", "TO", "PRP", "PRP$", "MD", "WDT", "WP", "WRB", "RB", "EX", "VB", "VBZ", "VBP", "VBD"])
+
+
+class DocumentTooLongError(RrError):
+    """Past `names.max_characters`."""
 
 
 class NameFinder:
+    """Costly to make, and quicker as it meets more words, so keep one. Threads may share it, and take turns."""
+
     def __init__(self, settings: NameSettings) -> None:
-        self._tokeniser, self._stops = Tokeniser(), StopModel()
-        self._vocabulary, self._network = Vocabulary(), Network()
-        self._common = frozenset(shipped_lists()["common-word"])
+        self._settings = settings
+        self._rulebook = Rulebook(settings.files, with_name_rules=settings.use != "tagger")
+        self._stops, self._vocabulary, self._network = StopModel(), Vocabulary(), Network()
+        self.judges: Mapping[str, Judge] = {
+            phase: Judge(f"{phase} {settings.use}")
+            for phase in (FIRST_MATCH, SECOND_MATCH, HEADLINE)
+            if settings.use != "tagger"
+        }
+        self._turn = threading.Lock()
 
     def analyse(self, documents: Sequence[Document]) -> list[Analysis]:
-        analyses = []
+        """A document's result does not depend on the others, or on what was analysed before."""
         for document in documents:
-            (text, mentions), (title, title_mentions) = self._read(document.text), self._read(document.title)
-            analyses.append(Analysis(document, text, title, mentions, title_mentions))
-        return analyses
+            self.check_size(document)
+        with self._turn:
+            return [self._analyse(document) for document in documents]
 
-    def _read(self, text: str) -> tuple[TaggedText, tuple[Mention, ...]]:
-        if not text.strip():
-            return TaggedText([], [], [], [], [], [], []), ()
-        page = lay_out(text, self._tokeniser, self._vocabulary, self._stops)
-        self._network.learn_words(self._vocabulary)
-        scores = self._network.score(page)
-        starts, ends = page.starts.tolist(), page.ends.tolist()
-        tags = [TAGS[tag] for tag in scores.tags.tolist()]
-        lemmas = [
-            singular(word.lower(), self._common) if tag in ("NNS", "NNPS") else word.lower()
-            for word, tag in zip(page.words, tags, strict=True)
-        ]
-        paragraphs = (page.gaps == PARAGRAPH).nonzero()[0].tolist()
-        return TaggedText(page.words, starts, ends, tags, lemmas, page.sentences.tolist(), paragraphs), tuple(
-            Mention(
-                starts[g.first], ends[g.end - 1], cast(MentionType, g.kind), phase="relaxed", rule="tagger"
+    def check_size(self, document: Document) -> None:
+        size, limit = len(document.title) + len(document.text), self._settings.max_characters
+        if size > limit:
+            raise DocumentTooLongError(
+                f"Document {document.id} has {size:,} characters, and names.max_characters is {limit:,}."
             )
-            for g in decode(page, scores)
-            if g.kind != "MISC"
+
+    def _analyse(self, document: Document) -> Analysis:
+        text = document.title + _BETWEEN + document.text
+        if text.isspace():
+            return Analysis(document, _NO_TEXT, _NO_TEXT, (), ())
+        page = self._lay_out(text)
+        offset = len(document.title) + len(_BETWEEN)
+        split = int(page.starts.searchsorted(offset))
+        tags, found = self._mark(page, body_start(page, split), _day(document))
+
+        lemmas = self._vocabulary.lemmas(page.numbers, _IS_PLURAL[tags])
+        title = _tagged(page, tags, lemmas, slice(0, split), 0) if split else _NO_TEXT
+        body = _tagged(page, tags, lemmas, slice(split, len(tags)), offset)
+        in_title = sum(mention.first < split for mention in found[:split])
+        return Analysis(
+            document,
+            body,
+            title,
+            _mentions(found[in_title:], body, split),
+            _mentions(found[:in_title], title, 0),
         )
+
+    def _lay_out(self, text: str) -> Page:
+        learners = self._network, self._rulebook.alphabet
+        if len(self._vocabulary) > _WORDS_KEPT:
+            self._vocabulary = Vocabulary()
+            for learner in learners:
+                learner.forget_words()
+        page = lay_out(text, self._rulebook.tokeniser, self._vocabulary, self._stops)
+        for learner in learners:
+            learner.learn_words(self._vocabulary)
+        return page
+
+    def _mark(self, page: Page, body: int, today: date | None) -> tuple[Indices, list[Found]]:
+        rulebook, use = self._rulebook, self._settings.use
+        scores = self._network.score(page)
+        guesses = decode(page, scores) if use != "rules" else []
+        name_like = _name_like(page, scores.tags)
+        keys = self._vocabulary.folded.take(page.numbers).tolist()
+        markup = Markup(page, keys, name_like, scores, rulebook.stop_names)
+        markup.set_guesses(with_own_names(markup, guesses, rulebook) if rulebook.own_names.kinds else guesses)
+        seen = symbols(page, scores.tags, name_like, rulebook.alphabet)
+        mark_values(markup, seen, rulebook, today)
+        Phases(markup, seen, rulebook, self.judges, use).run(body)
+        return scores.tags, sorted(found for found in markup.found if found.kind != "MISC")
+
+
+def _day(document: Document) -> date | None:
+    try:
+        return date.fromisoformat((document.date or "")[:10])
+    except ValueError:
+        return None
+
+
+def _name_like(page: Page, tags: Indices) -> NDArray[np.bool_]:
+    """A capital says so, where capitals mean anything; elsewhere the part of speech does."""
+    capital = (page.cases >= CAPITALISED) & ~(_IS_GRAMMATICAL[tags] & (page.gaps >= SENTENCE))
+    return np.where(page.styles == USUAL, capital, _IS_PROPER[tags])
+
+
+def _tagged(page: Page, tags: Indices, lemmas: list[str], tokens: slice, offset: int) -> TaggedText:
+    gaps = page.gaps[tokens]
+    return TaggedText(
+        page.words[tokens],
+        (page.starts[tokens] - offset).tolist(),
+        (page.ends[tokens] - offset).tolist(),
+        _TAG_NAMES.take(tags[tokens]).tolist(),
+        lemmas[tokens],
+        (gaps >= SENTENCE).nonzero()[0].tolist(),
+        (gaps == PARAGRAPH).nonzero()[0].tolist(),
+    )
+
+
+def _mentions(found: list[Any], text: TaggedText, skipped: int) -> tuple[Mention, ...]:
+    starts, ends = text.starts, text.ends
+    return tuple(
+        [
+            Mention(starts[first - skipped], ends[end - 1 - skipped], kind, None, phase, rule, value or None)
+            for first, end, kind, phase, rule, value in found
+        ]
+    )

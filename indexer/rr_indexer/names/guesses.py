@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rr_indexer.names.network import Floats, Scores
+from rr_indexer.names.network import Scores
 from rr_indexer.names.page import LINE, Page
 
 KINDS = ("PERSON", "ORGANIZATION", "LOCATION", "MISC")
@@ -17,8 +17,7 @@ _PLACES = np.array([UNIT, *(BEGIN, INSIDE, LAST, UNIT) * len(KINDS)])
 _KINDS = (np.arange(LABELS) + 3) // 4
 _LEAVES_OPEN = np.where(_PLACES <= INSIDE, _KINDS, 0)
 _NEEDS_OPEN = np.where((_PLACES == INSIDE) | (_PLACES == LAST), _KINDS, 0)
-_OF_KIND = (_KINDS[:, None] == np.arange(1, len(KINDS) + 1)).astype(np.float32)
-_LONGEST_NAME = 24
+LONGEST_NAME = 24
 
 
 class Guess(NamedTuple):
@@ -27,11 +26,7 @@ class Guess(NamedTuple):
     kind: str
     sureness: float
     """The probability of its least likely label."""
-
-
-def kind_shares(scores: Scores) -> Floats:
-    """For each candidate, the probability that it is in a name of each kind."""
-    return scores.labels @ _OF_KIND
+    source: str = "tagger"
 
 
 def decode(page: Page, scores: Scores) -> list[Guess]:
@@ -61,7 +56,7 @@ def decode(page: Page, scores: Scores) -> list[Guess]:
     return [
         Guess(first, end, KINDS[kind - 1], sure)
         for first, end, kind, sure in zip(*columns, strict=True)
-        if end - first <= _LONGEST_NAME
+        if end - first <= LONGEST_NAME
     ]
 
 

@@ -42,3 +42,8 @@ def listed_words() -> dict[str, int]:
         for word in lists[str(flag.name).lower().replace("_", "-")]:
             flags[word] = flags.get(word, 0) | bit
     return flags
+
+
+@cache
+def common_words() -> frozenset[str]:
+    return frozenset(shipped_lists()["common-word"])

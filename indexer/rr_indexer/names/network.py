@@ -61,13 +61,11 @@ class Network:
     def learn_words(self, vocabulary: Vocabulary) -> None:
         """Sum the features of the words that are new. The sums are whole numbers, and so exact."""
         listed, known = listed_words(), self._known
-        while words := vocabulary.words[self._learned : self._learned + _WINDOW]:
-            keys = vocabulary.folded[self._learned : self._learned + _WINDOW]
-            rows = np.array(
-                [feature_rows(w, k, listed.get(k, 0), known) for w, k in zip(words, keys, strict=True)]
-            )
+        while self._learned < len(vocabulary):
+            new = vocabulary.since(self._learned, _WINDOW)
+            rows = np.array([feature_rows(word, key, listed.get(key, 0), known) for word, key in new])
             self._vectors = grown(self._vectors, self._learned, self._table.take(rows.T, 0).sum(0, np.int16))
-            self._learned += len(words)
+            self._learned += len(rows)
 
     def score(self, page: Page) -> Scores:
         size = len(page.words)

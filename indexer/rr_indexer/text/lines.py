@@ -10,22 +10,22 @@ def line_starts(text: str) -> tuple[list[int], list[int]]:
     """The offsets at which a new line starts inside a paragraph, and those at which a paragraph does."""
     paragraphs = []
     lines = []
-    line_start = width = 0
+    line_start = 0
     for gap in _BREAK.finditer(text):
         start, end = gap.span()
-        width = max(width, start - line_start)
         spaces = gap.group()
         if spaces == "\n\n" or len((spaces + ".").splitlines()) > 2 or "\u2029" in spaces:
             paragraphs.append(end)
         elif end < len(text):
             lines.append((end, start - line_start))
         line_start = end
-    return _unwrapped(text, lines, width) if lines else [], paragraphs
+    return _unwrapped(text, lines) if lines else [], paragraphs
 
 
-def _unwrapped(text: str, lines: list[tuple[int, int]], width: int) -> list[int]:
+def _unwrapped(text: str, lines: list[tuple[int, int]]) -> list[int]:
     """A line was wrapped if the next word would not have fitted, in a text whose sentences run on."""
     caseless = text.islower() or text.isupper()
+    width = max(before for _, before in lines)
     if width not in _WRAPPING_WIDTHS:
         return [start for start, _ in lines if caseless or not _runs_on(text, start)]
     full = {

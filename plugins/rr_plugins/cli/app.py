@@ -6,10 +6,12 @@ import sys
 import typer
 
 from rr_mappings.errors import RrError, UsageError
+from rr_plugins.cli.annotate import annotate
 from rr_plugins.cli.copy import copy
 from rr_plugins.cli.delete import delete
 from rr_plugins.cli.entities import entities
 from rr_plugins.cli.evaluate_lexicon import evaluate_lexicon
+from rr_plugins.cli.evaluate_names import evaluate_names
 from rr_plugins.cli.evaluate_search import evaluate_search
 from rr_plugins.cli.expand import expand
 from rr_plugins.cli.export_lexicon import export_lexicon
@@ -44,8 +46,10 @@ app.command()(status)
 app.command()(rejects)
 app.command()(copy)
 app.command()(who)
+app.command()(annotate)
 app.command()(resolve)
 app.add_typer(entities, name="entities")
+evaluate.command("names")(evaluate_names)
 evaluate.command("identity")(evaluate_identity)
 app.command()(related)
 export.command("documents")(export_documents)

@@ -1,0 +1,1 @@
+"""Dates, times, sums of money and percentages, and what each amounts to."""

@@ -1,0 +1,130 @@
+"""`rr-index annotate`: names and values only, with no store."""
+
+import inspect
+import sys
+from collections.abc import Callable, Iterable
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from rr_mappings.documents import Document, Mention
+from rr_mappings.settings import Settings
+from rr_mappings.settings.feeds import Format
+from rr_mappings.settings.loading import override
+from rr_plugins.cli.feed_options import with_feed_options
+from rr_plugins.cli.options import with_settings
+from rr_plugins.cli.output import SOME_REJECTED, warn, write_json
+
+if TYPE_CHECKING:
+    from rr_indexer.names.analysis import Analysis
+
+
+class Use(StrEnum):
+    BOTH = "both"
+    RULES = "rules"
+    TAGGER = "tagger"
+
+
+class Output(StrEnum):
+    JSON = "json"
+    MUC = "muc"
+
+
+UseOption = Annotated[Use | None, typer.Option(help="What finds the names.", show_default="both")]
+OwnFiles = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--own", metavar="YAML", help="Your own names and rules, besides names.files; may be repeated."
+    ),
+]
+
+
+def with_name_flags(settings: Settings, use: Use | None, own: list[Path] | None) -> Settings:
+    return override(
+        settings, names={"use": use and use.value, "files": [*settings.names.files, *(own or ())]}
+    )
+
+
+def _with_input_format(command: Callable[..., None]) -> Callable[..., None]:
+    """Here --format says what is written, so the feeds' flag of that name is --input-format."""
+    option = typer.Option(
+        "--input-format", metavar="NAME", help="Read every file as this.", rich_help_panel="Reading files"
+    )
+    signature = inspect.signature(command)
+    renamed = [
+        own.replace(annotation=Annotated[Format | None, option]) if own.name == "format" else own
+        for own in signature.parameters.values()
+    ]
+    command.__signature__ = signature.replace(parameters=renamed)  # type: ignore[attr-defined]
+    return command
+
+
+@with_settings
+@_with_input_format
+@with_feed_options
+def annotate(
+    settings: Settings,
+    paths: Annotated[list[Path], typer.Argument(help="Files, folders or archives of articles.")],
+    output: Annotated[
+        Output, typer.Option("--format", help="JSON Lines, or inline MUC markup.")
+    ] = Output.JSON,
+    use: UseOption = None,
+    own: OwnFiles = None,
+) -> None:
+    """Find the names, dates, times, sums and percentages in articles, and write them out."""
+    from threadpoolctl import threadpool_limits
+
+    from rr_indexer.feeds.items import Rejection
+    from rr_indexer.feeds.reading import read_paths
+    from rr_indexer.names.finder import DocumentTooLongError, NameFinder
+    from rr_indexer.names.muc import muc_markup
+
+    finder = NameFinder(with_name_flags(settings, use, own).names)
+    rejected = False
+    with threadpool_limits(1):  # the matrices are small, so more threads only spin
+        for item in read_paths(paths, settings.feeds):
+            if isinstance(item, Rejection):
+                warn(str(item))
+                rejected = True
+            elif isinstance(item, Document):
+                try:
+                    (analysis,) = finder.analyse([item])
+                except DocumentTooLongError as error:
+                    warn(str(error))
+                    rejected = True
+                    continue
+                if output is Output.MUC:
+                    sys.stdout.write(muc_markup(analysis))
+                else:
+                    write_json(_record(analysis))
+    if rejected:
+        raise typer.Exit(SOME_REJECTED)
+
+
+def _record(analysis: "Analysis") -> dict[str, Any]:
+    document = analysis.document
+    return {
+        "id": document.id,
+        "title": document.title,
+        "text": document.text,
+        "date": document.date,
+        "mentions": _mentions(document.text, analysis.mentions),
+        "title_mentions": _mentions(document.title, analysis.title_mentions),
+    }
+
+
+def _mentions(text: str, mentions: Iterable[Mention]) -> list[dict[str, Any]]:
+    return [
+        {
+            "start": m.start,
+            "end": m.end,
+            "type": m.type,
+            "text": text[m.start : m.end],
+            "phase": m.phase,
+            "rule": m.rule,
+        }
+        | ({"value": m.value} if m.value else {})
+        for m in mentions
+    ]
