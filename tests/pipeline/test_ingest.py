@@ -117,3 +117,10 @@ def test_a_huge_title_and_url_lose_nothing(settings, store):
     assert ingest_items(store, [document], settings) == IngestReport(added=1)
     assert [each.document for each in all_documents(store)] == [document]
     assert check(store) == []
+
+
+def test_a_document_past_the_limit_is_rejected_alone(settings, store):
+    short = override(settings, names={"max_characters": 10})
+    report = ingest_items(store, [Document("long", "Eleven long"), Document("short", "Short.")], short)
+    assert report == IngestReport(added=1, rejected=1)
+    assert [row["place"] for row in all_rejections(store)] == ["document long"]

@@ -1,6 +1,5 @@
 """More workers, here or on Dask, give the very same store."""
 
-import json
 import os
 import signal
 import subprocess
@@ -62,16 +61,14 @@ def test_a_dask_cluster_that_loses_a_worker(new_settings, feed, alone):
         assert cluster.scheduler.n_tasks > 12
 
 
-def test_workers_do_not_outlive_a_killed_ingest(embedded_settings):
-    command = [*cli.COMMAND, "ingest", "-", "--workers", "2", "--format", "json"]
-    environment = cli.environment(embedded_settings, RR_INGEST__BATCH_SIZE="20")
+def test_workers_do_not_outlive_a_killed_ingest(embedded_settings, tmp_path):
+    file = write_lines(tmp_path / "a.jsonl", (story(f"s{n}") for n in range(5000)))
+    command = [*cli.COMMAND, "ingest", str(file), "--workers", "2"]
     with subprocess.Popen(
-        command, env=environment, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL
+        command, env=cli.environment(embedded_settings), stderr=subprocess.DEVNULL
     ) as process:
-        process.stdin.write("".join(json.dumps(story(n)) + "\n" for n in range(600)).encode())
-        process.stdin.flush()
         try:
-            wait_until(lambda: len(psutil.Process(process.pid).children()) >= 2, seconds=40)
+            wait_until(lambda: len(psutil.Process(process.pid).children()) >= 3, seconds=40)
             children = psutil.Process(process.pid).children()
         finally:
             process.kill()

@@ -5,6 +5,7 @@ import secrets
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 
 from rr_indexer.feeds.items import Rejection, Withdrawal
 from rr_indexer.pipeline import ledger
@@ -51,7 +52,7 @@ class Intake:
 
     def take(self, events: Iterable[Event], workers: Workers) -> None:
         size = self._settings.ingest.batch_size
-        batches = batched_by_weight(events, 10 * size, size * _ARTICLE_LENGTH, _room)
+        batches = batched_by_weight(map(self._within_limit, events), 10 * size, size * _ARTICLE_LENGTH, _room)
         started = ((batch, self._start_tagging(batch, workers)) for batch in batches)
         for batch, tasks in ahead(started, -(-2 * workers.count // _TASKS_A_BATCH)):
             tagged = {each.annotated.document.id: each for task in tasks for each in task.result()}
@@ -61,6 +62,15 @@ class Intake:
             for rejection in rejections:
                 self._observer.rejected(rejection)
             self._observer.advanced(sum(event.units for event in batch), len(_items(batch)))
+
+    def _within_limit(self, event: Event) -> Event:
+        document, limit = event.what, self._settings.names.max_characters
+        if isinstance(document, Document) and len(document.title) + len(document.text) > limit:
+            cause = f"it is longer than names.max_characters, {limit:,}"
+            return replace(
+                event, what=Rejection(str(event.source.file.path), f"document {document.id}", cause)
+            )
+        return event
 
     def _start_tagging(self, batch: Sequence[Event], workers: Workers) -> list[Future[list[Tagged]]]:
         likely = plan_changes(self._store, _items(batch), self._force).written.values()

@@ -53,7 +53,7 @@ def ingest(
 
 
 def list_sources(paths: Sequence[Path], settings: Settings) -> list[Source | Rejection]:
-    reading = settings.feeds.model_dump_json()
+    reading = f"{settings.feeds.model_dump_json()} {settings.names.max_characters}"
     listed = (
         ledger.source_of(file, reading) if isinstance(file, InputFile) else file for file in list_files(paths)
     )

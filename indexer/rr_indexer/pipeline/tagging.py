@@ -1,12 +1,15 @@
 """All the work on a document that needs no store, so that any worker can do it."""
 
+import copyreg
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from operator import attrgetter
+from typing import Any
 
-from rr_indexer.identity.chains import Chain, read_chains
+from rr_indexer.identity.chains import Chain, Evidence, read_chains
 from rr_indexer.lexicon.units import pack_units
 from rr_indexer.names.finder import NameFinder
-from rr_mappings.documents import Annotated, Document
+from rr_mappings.documents import Annotated, Document, Mention
 from rr_mappings.settings.names import NameSettings
 
 
@@ -15,6 +18,15 @@ class Tagged:
     annotated: Annotated
     chains: Sequence[Chain]
 
+
+def _pickle_by_fields(record: type[Any]) -> None:
+    """Frozen records come back from workers by the thousand, and their default pickling is slow."""
+    values = attrgetter(*(field.name for field in fields(record)))
+    copyreg.pickle(record, lambda each: (record, values(each)))
+
+
+for _record in (Mention, Chain, Evidence):
+    _pickle_by_fields(_record)
 
 _finders: dict[tuple[str, str], NameFinder] = {}
 

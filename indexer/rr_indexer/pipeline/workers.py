@@ -1,5 +1,6 @@
 """Where reading and tagging run: in this process, in local ones, or on a Dask cluster."""
 
+import gc
 import logging
 import os
 import signal
@@ -8,7 +9,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -19,6 +20,8 @@ T = TypeVar("T")
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _CONNECT_SECONDS = 10
+_SELDOM = 200_000, 20, 20
+"""When to look for reference cycles. A batch makes millions of objects, and next to no cycles."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,14 +55,15 @@ def ahead(items: Iterable[T], lead: int) -> Iterator[T]:
 @contextmanager
 def start_workers(settings: IngestSettings, small_job: bool = False) -> Iterator[Workers]:
     """A small job is done sooner than local processes would start."""
-    if settings.scheduler:
-        with _dask_workers(settings.scheduler) as workers:
-            yield workers
-    elif small_job or settings.workers == 1:
-        yield IN_PROCESS
-    else:
-        with _local_workers(settings.workers) as workers:
-            yield workers
+    with ExitStack() as stack:
+        stack.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(*_SELDOM)
+        if settings.scheduler:
+            yield stack.enter_context(_dask_workers(settings.scheduler))
+        elif small_job or settings.workers == 1:
+            yield IN_PROCESS
+        else:
+            yield stack.enter_context(_local_workers(settings.workers))
 
 
 @contextmanager
@@ -92,6 +96,7 @@ def _serve(parent: int) -> None:
 
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)
+    gc.set_threshold(*_SELDOM)
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
