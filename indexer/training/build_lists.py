@@ -22,7 +22,12 @@ from training.sources import labelled_by_people
 
 _LATIN = re.compile(r"[A-ZÀ-ÞĀ-ž][A-Za-zÀ-ž'’ .-]+")
 _CYRILLIC = re.compile(r"[А-я]+")
-_OTHER_COUNTRY_NAMES = ["America", "Britain", "Great Britain", "England", "Scotland", "Wales", "Northern Ireland", "Netherlands", "Holland", "Czech Republic", "Burma", "Bosnia", "Macedonia", "Korea", "Congo", "Zaire", "Yugoslavia", "Soviet Union", "West Germany", "East Germany", "Czechoslovakia", "Swaziland", "Palestine", "U.S.", "U.K.", "USA", "UK", "UAE"]
+_OTHER_COUNTRY_NAMES = (
+    "America", "Britain", "Great Britain", "England", "Scotland", "Wales", "Northern Ireland",
+    "Netherlands", "Holland", "Czech Republic", "Burma", "Bosnia", "Macedonia", "Korea", "Congo", "Zaire",
+    "Yugoslavia", "Soviet Union", "West Germany", "East Germany", "Czechoslovakia", "Swaziland",
+    "Palestine", "U.S.", "U.K.", "USA", "UK", "UAE",
+)  # fmt: skip
 
 
 def person_names(attribute: str) -> list[str]:

@@ -8,7 +8,9 @@ from training.pieces import Piece, piece
 
 _LEFT_OUT_OF_HEADLINES = re.compile(r"\b(?:[Tt]he|[Aa]n?|has|have|had|is|are|was|been|that|its) ")
 _END_OF_CLAUSE = re.compile(r"[.?!;\n]|, (?=[a-z])")
-_MINOR_WORDS = frozenset(["a", "an", "and", "as", "at", "but", "by", "for", "in", "of", "on", "or", "the", "to"])
+_MINOR_WORDS = frozenset({
+    "a", "an", "and", "as", "at", "but", "by", "for", "in", "of", "on", "or", "the", "to",
+})  # fmt: skip
 _WORD = re.compile(r"(?<![\w'’])[a-z]+")
 _STRAIGHT_QUOTES = str.maketrans("“”‘’—", "\"\"''-")
 

@@ -71,7 +71,7 @@ class Student(nn.Module):  # type: ignore[misc, unused-ignore]
         return states * self._masks[chance][start : start + states.numel()].view_as(states)
 
     def _word_vectors(self, rows: Tensor) -> Tensor:
-        """A word's own row is often hidden, so that words never seen in training do well without one."""
+        """A word's own row is often hidden, so that words unseen in training do well without one."""
         words = rows[:, 0]
         known = words >= FIRST_WORD_ROW
         projected = self.project(self._drop(self.pretrained[(words - FIRST_WORD_ROW).clamp(min=0)]))
@@ -82,7 +82,7 @@ class Student(nn.Module):  # type: ignore[misc, unused-ignore]
         return own + projected * known[:, None]
 
     def forward(self, batch: dict[str, Tensor]) -> tuple[Tensor, Tensor, Tensor]:
-        """The heads for each token, the candidates, and their labels. Pages lie end to end, with blanks between."""
+        """Each token's heads, the candidates, and their labels. Blanks separate the pages."""
         present = (batch["pages"] >= 0)[:, None]
         vectors = self._word_vectors(batch["rows"]).index_select(0, batch["numbers"])
         states = self._drop(vectors[:, : self.size.narrow], 0.3) + self.context.index_select(

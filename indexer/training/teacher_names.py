@@ -9,6 +9,11 @@ from rr_indexer.text.tokens import Tokeniser
 from training.examples import KINDS, Example, Name, certain, likeliest
 
 _JOINING = frozenset(["-", "'", "’", ".", "/"])
+_AFFIXES = frozenset({
+    "anti", "pro", "ex", "then", "all", "based", "led", "backed", "owned", "born", "run", "controlled",
+    "held", "style", "era", "like", "bound", "funded", "made", "speaking", "related", "linked", "area",
+    "allied", "affiliated", "dominated", "sponsored", "listed", "wide", "friendly", "leaning",
+})  # fmt: skip
 _NEVER_AT_AN_EDGE = frozenset([*"-'’.,/\"“”()", "'s", "’s", "the", "and", "of"])
 
 
@@ -70,11 +75,6 @@ def _is_loose(words: list[str], token: int, neighbour: int) -> bool:
         return True
     hyphenated = word.islower() and words[neighbour : neighbour + 1] == ["-"]
     return hyphenated and word in _AFFIXES
-
-
-_AFFIXES = frozenset(
-    ["anti", "pro", "ex", "then", "all", "based", "led", "backed", "owned", "born", "run", "controlled", "held", "style", "era", "like", "bound", "funded", "made", "speaking", "related", "linked", "area", "allied", "affiliated", "dominated", "sponsored", "listed", "wide", "friendly", "leaning"]
-)
 
 
 def _averages(named: Iterable[tuple[str, tuple[float, ...]]]) -> dict[str, tuple[float, ...]]:

@@ -1,4 +1,4 @@
-"""Trains the maximum-entropy models of the two partial matches and the headline, on text new to the tagger."""
+"""Trains the maximum-entropy models of the partial matches and the headline, on text new to the tagger."""
 
 import argparse
 import json

@@ -18,9 +18,10 @@ from training.treebank import read_treebank, training_treebanks
 _TITLE = re.compile(
     r"(?:Mrs?|Ms|Dr|Prof|Rev|Sens?|Reps?|Gov|Gen|Lt|Col|Maj|Capt|Sgt|Adm|St|Mt|vs?|[A-HJ-Z])\."
 )
-_FUNCTION_WORDS = frozenset(
-    ["The", "An", "He", "She", "It", "They", "We", "But", "And", "In", "On", "At", "This", "That", "These", "There", "His", "Her", "If", "When", "While", "As", "For"]
-)
+_FUNCTION_WORDS = frozenset({
+    "The", "An", "He", "She", "It", "They", "We", "But", "And", "In", "On", "At", "This", "That", "These",
+    "There", "His", "Her", "If", "When", "While", "As", "For",
+})  # fmt: skip
 
 
 def decisions(examples: Iterable[Example]) -> Iterator[tuple[list[str], bool]]:
@@ -43,7 +44,7 @@ def decisions(examples: Iterable[Example]) -> Iterator[tuple[list[str], bool]]:
 def news_examples(work: Path) -> Iterator[Example]:
     """The treebanks have few abbreviations, so news gives more, labelled by rule.
 
-    Unless it is a title, one ends a sentence at the end of a paragraph and before a capitalised function word.
+    Unless it is a title, one ends a sentence at a paragraph's end and before a capitalised function word.
     """
     tokeniser = Tokeniser()
     for row in islice(read_lines(work / "allsides.jsonl.gz"), 4000):

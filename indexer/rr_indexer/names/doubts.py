@@ -38,7 +38,7 @@ class Doubts:
             return [(first, end)]
         if self._opens_with_common_word(first) and not markup.page.capital_elsewhere[first]:
             first += 1
-        if "and" in markup.keys[first + 1 : end - 2]:
+        if "and" in markup.keys[first:end][1:-2]:
             joint = markup.keys.index("and", first + 1, end)
             parts = [(first, joint), (joint + 1, end), (joint + 1, end - 1)]
             if any(

@@ -96,7 +96,7 @@ def _score(truth: Iterable[_Span], found: Iterable[_Span], types: Sequence[str])
 
 
 def evaluate(labelled: Sequence[Labelled], analyses: Iterable[Analysis]) -> dict[str, Any]:
-    """Scores for all names, for each type that is labelled, and for the names as they stand after each phase."""
+    """Scores for all names, for each labelled type, and for the names as they stand after each phase."""
     truth = {_span(n, item.document.text, m) for n, item in enumerate(labelled) for m in item.mentions}
     found = {_span(n, a.document.text, m): m.phase for n, a in enumerate(analyses) for m in a.mentions}
     present = {span[3] for span in truth}

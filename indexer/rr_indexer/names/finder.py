@@ -34,7 +34,11 @@ _NO_TEXT = TaggedText((), (), (), (), (), (), ())
 _TAG_NAMES = np.array(TAGS, object)
 _IS_PLURAL = np.isin(_TAG_NAMES, ("NNS", "NNPS"))
 _IS_PROPER = np.isin(_TAG_NAMES, ("NNP", "NNPS"))
-_IS_GRAMMATICAL = np.isin(_TAG_NAMES, ["DT", "IN", "CC", "TO", "PRP", "PRP$", "MD", "WDT", "WP", "WRB", "RB", "EX", "VB", "VBZ", "VBP", "VBD"])
+_GRAMMATICAL = (
+    "DT", "IN", "CC", "TO", "PRP", "PRP$", "MD", "WDT", "WP", "WRB", "RB", "EX", "VB", "VBZ", "VBP",
+    "VBD",
+)  # fmt: skip
+_IS_GRAMMATICAL = np.isin(_TAG_NAMES, _GRAMMATICAL)
 
 
 class DocumentTooLongError(RrError):
@@ -42,7 +46,7 @@ class DocumentTooLongError(RrError):
 
 
 class NameFinder:
-    """Costly to make, and quicker as it meets more words, so keep one. Threads may share it, and take turns."""
+    """It gets quicker as it meets more words, so keep one. Threads may share it, and take turns."""
 
     def __init__(self, settings: NameSettings) -> None:
         self._settings = settings

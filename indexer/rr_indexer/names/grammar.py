@@ -61,7 +61,7 @@ def checked_expression(expression: str, source: Source) -> str:
         raise source.mistake(f"{expression} is not a regular expression: {error.msg}") from None
     if _REPEATED_GROUP.search(expression) or len(_REPEAT.findall(expression)) > _MOST_REPEATS:
         raise source.mistake(
-            f"{expression} could take very long to match; repeat no group, and at most {_MOST_REPEATS} characters"
+            f"{expression} could be very slow; repeat no group, and use at most {_MOST_REPEATS} repeats"
         )
     return expression
 
@@ -90,7 +90,7 @@ def _compose(file: Traversable) -> yaml.Node | None:
 
 @dataclass(frozen=True, slots=True)
 class _Reader:
-    """Works on YAML's nodes, which know their lines, and keep a name such as "No" or "007" as it is written."""
+    """Works on YAML's nodes, which know their lines, and keep a name such as "No" or "007" as text."""
 
     file: str
     grammar: Grammar

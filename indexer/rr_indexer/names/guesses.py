@@ -30,7 +30,7 @@ class Guess(NamedTuple):
 
 
 def decode(page: Page, scores: Scores) -> list[Guess]:
-    """The likeliest well-formed labels. Viterbi is run only where the best label of each token is not that."""
+    """The likeliest well-formed labels. Viterbi runs only where each token's best label is not that."""
     candidates, count = scores.candidates, len(scores.candidates)
     labels = scores.labels.argmax(1)
     apart = np.ones(count + 1, np.bool_)

@@ -34,7 +34,7 @@ class Page:
     lower_elsewhere: NDArray[np.bool_]
     """Whether the page has the word in lower case."""
     capital_elsewhere: NDArray[np.bool_]
-    """Whether the page has the word with a capital that neither its place nor its sentence's style explains."""
+    """Whether the page has the word capitalised in the middle of an ordinary sentence."""
     sentences: Indices
 
     def contexts(self) -> Indices:

@@ -1,4 +1,4 @@
-"""Compiles rules' patterns to a position automaton: each test is a bit, with the set of bits that may follow it."""
+"""Compiles patterns to a position automaton: each test is a bit, with the bits that may follow it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ _OPERATORS = frozenset('()[]|?*+&!"')
 
 
 class Position(NamedTuple):
-    """Tests are written as in a pattern, but for a word, which has "=" before it, and a claim, "<TYPE place"."""
+    """Tests are written as in a pattern, except a word, "=word", and an earlier match, "<TYPE place"."""
 
     needs: tuple[str, ...]
     forbids: tuple[str, ...]

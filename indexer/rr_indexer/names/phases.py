@@ -132,7 +132,7 @@ class Phases:
 
 
 def with_own_names(markup: Markup, guesses: list[Guess], rulebook: Rulebook) -> list[Guess]:
-    """A user's listed name replaces the tagger's guesses, unless one of them is a longer name that holds it."""
+    """A user's listed name replaces the tagger's guesses, unless one is a longer name that holds it."""
     markup.set_guesses(guesses)
     page = markup.page
     listed, replaced = [], set()

@@ -142,7 +142,7 @@ class Transducer:
         return starts
 
     def _first_steps(self) -> list[tuple[int, int]]:
-        """For each of the first steps, the positions in reach, and the rules that may have ended before it."""
+        """For each of the first steps, the positions in reach, and the rules that may have ended."""
         steps = [(self._automaton.first, 0)]
         for _ in range(_LOOKAHEAD - 1):
             reach, ended = steps[-1]

@@ -2,13 +2,25 @@
 
 from collections.abc import Container
 
-_IRREGULAR = dict(
-    pair.split(":")
-    for pair in ["children:child", "feet:foot", "teeth:tooth", "geese:goose", "mice:mouse", "lice:louse", "oxen:ox", "leaves:leaf", "lives:life", "halves:half", "shelves:shelf", "calves:calf", "criteria:criterion", "phenomena:phenomenon", "indices:index", "matrices:matrix", "vertices:vertex", "vortices:vortex", "appendices:appendix", "analyses:analysis", "crises:crisis", "theses:thesis", "diagnoses:diagnosis", "alumni:alumnus", "fungi:fungus", "nuclei:nucleus", "radii:radius", "stimuli:stimulus", "cacti:cactus", "larvae:larva", "formulae:formula", "antennae:antenna", "spectra:spectrum", "curricula:curriculum", "memoranda:memorandum", "strata:stratum", "millennia:millennium", "maxima:maximum", "minima:minimum", "quizzes:quiz", "buses:bus", "gases:gas", "goes:go", "lenses:lens", "grandchildren:grandchild"]
-)
-_UNCHANGED = frozenset(
-    ["news", "series", "species", "means", "headquarters", "politics", "economics", "physics", "mathematics", "ethics", "athletics", "electronics", "clothes", "pants", "jeans", "scissors", "savings", "earnings", "proceeds", "thanks", "corps", "barracks", "diabetes", "measles", "remains", "outskirts", "whereabouts", "odds", "goods", "crossroads", "chassis"]
-)
+_IRREGULAR = {
+    "children": "child", "feet": "foot", "teeth": "tooth", "geese": "goose", "mice": "mouse",
+    "lice": "louse", "oxen": "ox", "leaves": "leaf", "lives": "life", "halves": "half",
+    "shelves": "shelf", "calves": "calf", "criteria": "criterion", "phenomena": "phenomenon",
+    "indices": "index", "matrices": "matrix", "vertices": "vertex", "vortices": "vortex",
+    "appendices": "appendix", "analyses": "analysis", "crises": "crisis", "theses": "thesis",
+    "diagnoses": "diagnosis", "alumni": "alumnus", "fungi": "fungus", "nuclei": "nucleus",
+    "radii": "radius", "stimuli": "stimulus", "cacti": "cactus", "larvae": "larva", "formulae": "formula",
+    "antennae": "antenna", "spectra": "spectrum", "curricula": "curriculum", "memoranda": "memorandum",
+    "strata": "stratum", "millennia": "millennium", "maxima": "maximum", "minima": "minimum",
+    "quizzes": "quiz", "buses": "bus", "gases": "gas", "goes": "go", "lenses": "lens",
+    "grandchildren": "grandchild",
+}  # fmt: skip
+_UNCHANGED = frozenset({
+    "news", "series", "species", "means", "headquarters", "politics", "economics", "physics",
+    "mathematics", "ethics", "athletics", "electronics", "clothes", "pants", "jeans", "scissors",
+    "savings", "earnings", "proceeds", "thanks", "corps", "barracks", "diabetes", "measles", "remains",
+    "outskirts", "whereabouts", "odds", "goods", "crossroads", "chassis",
+})  # fmt: skip
 # The first ending that fits gives the singulars to try. If none is a known word, the last is taken.
 _ENDINGS = (
     ("men", ("man",)),

@@ -9,13 +9,11 @@ from rr_indexer.names.values.amounts import Value, number
 PAST, NEAREST, FUTURE, LAST, NEXT = "past", "nearest", "future", "last", "next"
 """Where to look for a date that is named only in part. LAST and NEXT exclude the document's own."""
 
-_MONTHS = {
-    word: month
-    for month, name in enumerate(
-        ["january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"], 1
-    )
-    for word in (name, name[:3], name[:4])
-}
+_MONTH_NAMES = (
+    "january", "february", "march", "april", "may", "june", "july", "august", "september", "october",
+    "november", "december",
+)  # fmt: skip
+_MONTHS = {word: month for month, name in enumerate(_MONTH_NAMES, 1) for word in (name, name[:3], name[:4])}
 _WEEKDAYS = {
     word: day
     for day, name in enumerate(["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"])
@@ -131,7 +129,7 @@ def _shifted(today: date, count: int, unit: str) -> str | None:
 def time_of_day(words: Sequence[str]) -> Value:
     """On the 24-hour clock, with the zone as it is written."""
     marks = [word.replace(".", "") for word in words[1:]]
-    zone = {"zone": mark.upper() for mark in marks if _ZONE.fullmatch(mark)}
+    zone = {"zone": marks[-1].upper()} if marks and _ZONE.fullmatch(marks[-1]) else {}
     if clock := _CLOCK.fullmatch(words[0]):
         hour, minute = int(clock[1]), int(clock[2] or 0)
     else:

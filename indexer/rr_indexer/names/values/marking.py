@@ -13,7 +13,9 @@ from rr_indexer.names.values.dates import FUTURE, LAST, NEAREST, NEXT, PAST, cal
 
 _RANGE_WORDS = frozenset(["to", "-", "--", "through", "until"])
 _POINTERS = {"last": LAST, "next": NEXT, "since": LAST, "this": NEAREST, "until": FUTURE, "coming": NEXT}
-_FUTURE_WORDS = frozenset(["will", "'ll", "scheduled", "due", "payable", "expected", "plans", "begins", "opens", "expires"])
+_FUTURE_WORDS = frozenset({
+    "will", "'ll", "scheduled", "due", "payable", "expected", "plans", "begins", "opens", "expires",
+})  # fmt: skip
 _TENSE_REACH = 12
 _SURE_OF_NAME = 0.6
 
@@ -68,7 +70,7 @@ def _is_range(markup: Markup, low: Found, high: Found) -> bool:
 
 
 def _completed(kind: str, low: Words, high: Words) -> tuple[Words, Words]:
-    """Each end of a range with what only the other says: "$5" and "10 million" are $5 million and $10 million."""
+    """Each end of a range with what only the other says: "$5" and "10 million" are both millions."""
     if kind == "DATE":
         if len(high) == 1 and len(high[0]) == 2 and len(low) == 1 and len(low[0]) == 4:
             return low, (str(int(low[0][:2]) + (high[0] < low[0][2:])) + high[0],) if low[

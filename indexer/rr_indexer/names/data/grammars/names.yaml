@@ -45,6 +45,7 @@ parts:
 
 rules:
   - {name: name of a thing, type: MISC, match: '@artefact [ $name ]'}
+  - {name: ticker, type: MISC, defer: false, match: '"<" [ /[A-Z]{1,5}\.?/ ("."? /[A-Z]{1,2}/&%joined)? ] ">"'}
   - {name: title, type: PERSON, match: '@title+ [ (@particle "-"?)* $person ]'}
   - {name: office, type: PERSON, match: '@office [ $person ]'}
   - {name: relative, type: PERSON, match: '(his | her | their | whose) @relative ","? [ $person ]'}
