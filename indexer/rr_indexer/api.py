@@ -1,0 +1,53 @@
+"""The public API, which `rr_indexer` exports."""
+
+from rr_indexer.feeds.items import Rejection, Withdrawal
+from rr_indexer.feeds.reading import read_paths
+from rr_indexer.identity.prominence import Candidate
+from rr_indexer.lexicon.related import readings as related
+from rr_indexer.names.analysis import Analysis
+from rr_indexer.names.finder import NameFinder
+from rr_indexer.pipeline.ingesting import IngestReport, delete, ingest, ingest_items
+from rr_indexer.pipeline.observer import Observer
+from rr_indexer.pipeline.refitting import refit
+from rr_indexer.pipeline.who import seen_with, who
+from rr_mappings.documents import Annotated, Document, Mention
+from rr_mappings.entities import Entity, Variant
+from rr_mappings.errors import RrError
+from rr_mappings.lookup import all_documents, all_entities, current_entity
+from rr_mappings.opening import open_store
+from rr_mappings.query import Dated
+from rr_mappings.settings import Settings
+from rr_mappings.settings.loading import load_settings
+from rr_mappings.store import Store
+
+__all__ = [
+    "Analysis",
+    "Annotated",
+    "Candidate",
+    "Dated",
+    "Document",
+    "Entity",
+    "IngestReport",
+    "Mention",
+    "NameFinder",
+    "Observer",
+    "Rejection",
+    "RrError",
+    "Settings",
+    "Store",
+    "Variant",
+    "Withdrawal",
+    "all_documents",
+    "all_entities",
+    "current_entity",
+    "delete",
+    "ingest",
+    "ingest_items",
+    "load_settings",
+    "open_store",
+    "read_paths",
+    "refit",
+    "related",
+    "seen_with",
+    "who",
+]
