@@ -34,7 +34,7 @@ COMBINED: tuple[tuple[Unit, Unit], ...] = (
     ("clause", "paragraph"),
 )
 CROSS_REFERENCED = "dice, cross-referenced"
-NOUNS_ONLY = LexiconSettings(max_compounds=0, max_entities=0)
+NOUNS_ONLY = LexiconSettings(max_nouns=5000, max_compounds=0, max_entities=0)
 COLUMNS = ("Pairs kept", "Words covered", "Gold words covered", "P@10", "Precision")
 
 

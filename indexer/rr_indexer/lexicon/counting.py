@@ -16,8 +16,10 @@ from rr_mappings.settings.lexicon import CountBy, Unit
 
 REACH = 100
 """A term is paired with at most this many that follow it, so that a huge unit costs linear time."""
-MAX_CELLS = 30_000_000
+MAX_CELLS = 25_000_000
 """Past this many different pairs, the rarest so far are forgotten."""
+MAX_PAIRS = 8_000_000
+"""The most pairs that go on to be scored."""
 
 _WAITING_CELLS = 12_000_000
 _LONGEST_SPAN = 6
@@ -47,11 +49,15 @@ class Tally:
         starts = np.searchsorted(cells >> 16, np.arange(self._table.shape[0] + 1, dtype=np.uint32))
         parts = (counts.astype(np.int32), (cells & 0xFFFF).astype(np.int32), starts.astype(np.int32))
         self._table = csr_array(self._table + csr_array(parts, shape=self._table.shape))
-        rare = 1
-        while self._table.nnz > MAX_CELLS:
-            self._table.data[self._table.data <= rare] = 0
-            self._table.eliminate_zeros()
-            rare += 1
+        _drop_rarest(self._table, 1, MAX_CELLS)
+
+
+def _drop_rarest(table: csr_array, least: int, most_cells: int) -> None:
+    """Drop the counts below `least`, and raise that bar until few enough cells are left."""
+    while np.count_nonzero(table.data >= least) > most_cells:
+        least += 1
+    table.data[table.data < least] = 0
+    table.eliminate_zeros()
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +89,7 @@ def count_pairs(corpus: Corpus, terms: Terms, unit: Unit, count_by: CountBy, lea
                 (group[left] | np.minimum(one, other) << 16 | np.maximum(one, other))[apart & (one != other)]
             )
         once = distinct(np.concatenate(keys))
+        del keys
         counts.add(np.delete(once, np.searchsorted(once, carried)))
         if groups is not None and len(once):  # the last group may go on in the next batch
             carried = once[np.searchsorted(once, once[-1] >> 32 << 32) :]
@@ -126,6 +133,6 @@ def _neighbours(numbers: Ints, span: int) -> Iterator[tuple[Ints, Ints]]:
 def _symmetric(upper: csr_array, least: int) -> Pairs:
     frequency = upper.diagonal()
 
-    upper.data[(upper.data < least) | (upper.indices == rows_of(upper))] = 0
-    upper.eliminate_zeros()
+    upper.data[upper.indices == rows_of(upper)] = 0
+    _drop_rarest(upper, least, MAX_PAIRS)
     return Pairs(csr_array(upper + upper.T), frequency)

@@ -41,7 +41,7 @@ def dot_products(vectors: csr_array, wanted: csr_array) -> Floats:
 
 
 def low_rank_cosines(vectors: csr_array, wanted: csr_array) -> Floats:
-    """The cosine of two rows for each cell of `wanted`, after a randomised SVD (Halko, Martinsson and Tropp, 2011)."""
+    """The cosine of two rows for each cell of `wanted`, after a randomised SVD."""
     probes = np.random.default_rng(0).standard_normal((vectors.shape[1], _RANK), dtype=np.float32)
     basis = np.linalg.qr(vectors @ probes).Q
     basis = np.linalg.qr(vectors @ (vectors.T @ basis)).Q
