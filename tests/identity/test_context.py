@@ -19,6 +19,7 @@ from tests.identity.marking import CARS, CHOIR, FISHING, document, documents, pa
         ("[P Martin Luther King Jr.] spoke. [P King] marched.", "aa"),
         ("The [O German Football Association] ([O DFB]) met. The [O DFB] voted.", "aaa"),
         ("[L Paris] ([O AFP]) - Rain fell.", "ab"),
+        ("[O NEW YORK] ([O CNN]) - Rain fell.", "ab"),
         ("The [O Federal Reserve] met. The [O Fed] waited.", "aa"),
         ("[O Goldman Sachs Group] rose. [O Goldman] said so.", "aa"),
         ("The [O White House] asked the [O House].", "ab"),
@@ -105,6 +106,42 @@ def test_one_acronym_can_belong_to_two_bodies():
 def test_a_wrong_type_founds_no_entity(marks):
     right, wrong = marks
     assert resolved(f"[{right}] {CARS}", f"[{right}] {CHOIR}", f"[{wrong}] {FISHING}") == "a a a"
+
+
+def test_a_surname_that_is_also_another_name_does_not_join_them():
+    assert resolved("[P Kim Jong Un]", "[O UN]", "[O United Nations] ([O UN])") == "a b bb"
+    assert resolved("[P Steve Israel]", "[P Israel]", "[L Israel]").split()[::2] == ["a", "b"]
+    found = resolved(*["[P Michael Bloomberg]"] * 4, *["[O Bloomberg]"] * 4)
+    assert found == "a a a a b b b b"
+
+
+def test_a_name_within_a_longer_one_keeps_its_own_entity():
+    known = ["[O White House] [O Texaco] [O Pennzoil]"] * 4
+    story = "The [O Obama White House], the [O White House], [O Texaco-Pennzoil], [O Texaco], [O Pennzoil]"
+    assert resolved(*known, story).endswith("abc daebc")
+
+
+@pytest.mark.parametrize(
+    "span", ["Why Corker", "Tennessee Sen. Bob Corker", "Bob Corker Robert", "Bob CorkerSenate"]
+)
+def test_an_overlong_span_founds_no_entity(span):
+    assert resolved("[P Bob Corker]", "[P Bob Corker]", f"[P {span}]") == "a a a"
+
+
+def test_each_country_has_its_own_ministry():
+    names = (
+        "Japanese Finance Ministry",
+        "Finance Ministry",
+        "Indian Finance Ministry",
+        "Japan Finance Ministry",
+    )
+    assert resolved(*(f"[O {name}]" for name in names)).split()[2:] in (["b", "a"], ["c", "a"])
+
+
+def test_a_famous_city_and_its_namesake():
+    stories = "[L Paris], [L Texas]", "[L Paris]", "[L Paris], [L France]", "[L Paris] is a Texas town."
+    assert resolved(*stories) == "ab c cd a"
+    assert resolved("[L London], [L England]", "[L London]", "[L London], [L Ontario]") == "ab a cd"
 
 
 def test_a_city_and_a_state_with_one_name():

@@ -40,6 +40,7 @@ def test_one_at_a_time_equals_all_at_once():
     [
         ("On Monday, Treasury Secretary [P James Baker] spoke.", "Treasury Secretary"),
         ("He met Secretary of State [P George Shultz] there.", "Secretary of State"),
+        ("He met Chancellor of the Exchequer [P Nigel Lawson].", "Chancellor of the Exchequer"),
         ("But White House spokesman [P Marlin Fitzwater] said no.", "White House spokesman"),
         ("[P Ann Lee], chief economist at Acme, said so.", "chief economist at Acme"),
         ("[O Acme], a maker of anvils, said so.", "maker of anvils"),

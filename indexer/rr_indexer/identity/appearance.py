@@ -55,11 +55,11 @@ def changes(name: Name, source: Name) -> tuple[Change, ...]:
 def odds(name: Name, source: Name) -> float | None:
     """Log odds, from the writings alone, that two documents mean one entity. None if they cannot."""
     if name.type != source.type and name.key == source.key:
-        return LOGIC[source.type].odds(source, source)
+        return min(LOGIC[one.type].odds(one, one) or 0 for one in (name, source))
     retyped = as_type(name, source.type)
     # A name of the wrong type must be the same name, or else a person's surname or full name.
     if name.type != source.type and retyped.key != source.key:
-        if source.type != "PERSON" or name.place or len(source.words) == 1:
+        if source.type != "PERSON" or name.place or name.is_acronym or len(source.words) == 1:
             return None
         if retyped.words[-1] != source.words[-1]:
             return None

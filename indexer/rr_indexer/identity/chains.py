@@ -12,6 +12,7 @@ from rr_indexer.identity.appearance import packed, shortens
 from rr_indexer.identity.grouping import commonest_type, fullness, group_mentions
 from rr_indexer.identity.name import Name
 from rr_indexer.identity.occurrences import Occurrence, Position, read_occurrences
+from rr_indexer.identity.organisations import country_of
 from rr_indexer.identity.surroundings import nearby_words, topic_words
 from rr_mappings.documents import Annotated, Mention
 
@@ -83,7 +84,10 @@ def evidence_of(
     else:
         words, gender = topic[:_TOPIC_WORDS_OF_OTHERS], ""
     terms = tuple(filterfalse(name.words.__contains__, dict.fromkeys(words)))
-    region = next((one.region for one in members if one.region), "")
+    if kind == "ORGANIZATION":
+        region = country_of(name)
+    else:
+        region = next((one.region for one in members if one.region), "")
     apart = kind == "PERSON" and bool(name.suffix) and _is_apart(name, members, everyone)
     acronym = ""
     if forms and kind == "ORGANIZATION" and len(name.words) > 1:

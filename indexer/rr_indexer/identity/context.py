@@ -13,12 +13,14 @@ from rr_mappings.settings.identity import IdentitySettings
 _IN_THE_DOCUMENT = 0.5
 _LAST_NAMED = 1.0
 """The log odds in favour of a longer name in the same document, and further of the likeliest."""
+_REACH = 4.5
+"""Context chooses only among entities whose names and priors are within these log odds of the best."""
 _DISTANT_CONTEXT = 0.25
 _BETTER_KNOWN = 3
 """A name is not read as short for a longer one beside it if it has this many times the documents."""
 _TOLD_APART = 0.1
 """Two clusters are not merged if this share of the documents of one has both."""
-_SIZE_WEIGHT = 0.5
+_SIZE_WEIGHT = 0.4
 """Two people who share a name are seldom both in the news often, so size favours a merge."""
 
 _Writing = tuple[str, str, str, bool, str, bool]
@@ -32,6 +34,10 @@ def _turn(link: Link) -> tuple[bool, bool]:
     """Full names go first, so that short ones have them to choose from."""
     evidence = link.chain.evidence
     return not evidence.apart, " " not in evidence.head
+
+
+def _last_word(link: Link) -> str:
+    return unpacked(link.chain.evidence.head).words[-1]
 
 
 class ContextModel:
@@ -53,10 +59,11 @@ class ContextModel:
         for link in unsettled:
             self._blocks.add(link, self._choose(link) or Cluster())
         for _ in range(self._rounds):
-            merged = self._merge(unsettled)
+            moved = self._merge(unsettled)
             unsettled = self._unsettled(unsettled)
-            if not sum(self._reconsider(link) for link in unsettled) and not merged:
-                break
+            moved += filter(self._reconsider, unsettled)
+            stirred = {_last_word(link) for link in moved}
+            unsettled = [link for link in unsettled if _last_word(link) in stirred]
         for link in links:
             if link.perhaps and not link.pinned:
                 link.cluster = self._choose_owner(link) or Cluster()
@@ -73,8 +80,9 @@ class ContextModel:
     def _contenders(self, evidence: Evidence, scores: dict[Cluster, float]) -> tuple[list[Cluster], bool]:
         """The clusters that some context could make the best, and whether the choice is made already."""
         against, in_favour = context_range(evidence)
-        assured = max(scores.values(), default=IMPOSSIBLE) + against
-        floor = max(self._threshold, assured) - in_favour
+        best = max(scores.values(), default=IMPOSSIBLE)
+        assured = best + against
+        floor = max(self._threshold - in_favour, assured - in_favour, best - _REACH)
         contenders = [cluster for cluster, score in scores.items() if score >= floor]
         return contenders, len(contenders) == 1 and assured > self._threshold
 
@@ -128,18 +136,18 @@ class ContextModel:
         self._blocks.add(link, chosen)
         return chosen is not old
 
-    def _merge(self, links: Sequence[Link]) -> int:
+    def _merge(self, links: Sequence[Link]) -> list[Link]:
         """Join whole clusters, which moving one chain at a time cannot do. Known ones never disappear."""
         clusters = dict.fromkeys(link.cluster for link in links)
         fresh = [one for one in clusters if one and one.id is None and one.profile.documents > 1]
-        merged = 0
+        moved: list[Link] = []
         for cluster in sorted(fresh, key=lambda one: one.profile.documents):
             if target := self._merge_target(cluster):
                 for link in cluster.members:
                     self._blocks.add(link, target)
+                moved += cluster.members
                 cluster.members, cluster.profile = {}, Profile()
-                merged += 1
-        return merged
+        return moved
 
     def _merge_target(self, cluster: Cluster) -> Cluster | None:
         size = cluster.profile.documents
@@ -163,7 +171,7 @@ class ContextModel:
         named = [longer.cluster for longer in link.perhaps if longer.cluster]
         if name.type != "PERSON" or len(name.words) > 1:
             floor = _BETTER_KNOWN * named[0].profile.documents if named else 0
-            own = [one for one in known if one.profile.leading[0][1].key == name.key]
+            own = [one for one in known if one.profile.goes_by(name)]
             largest = max(own, key=lambda one: one.profile.documents, default=None)
             return largest if largest and largest.profile.documents > floor else next(iter(named), None)
         scores: dict[Cluster, float] = {}

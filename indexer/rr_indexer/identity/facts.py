@@ -49,6 +49,10 @@ REVERSIBLE = _words("reversible")
 INSTITUTIONS = _words("institutions")
 JOINING_WORDS = _words("joining words")
 PLACE_KINDS = _words("place kinds")
+NICKNAMES_OF_BODIES: dict[str, str] = _VOCABULARY["nicknames of bodies"]
+FAMOUS_CITIES: dict[str, str] = {
+    city: country for country, cities in _VOCABULARY["famous cities"].items() for city in cities.split()
+}
 SPELLINGS: dict[str, str] = _VOCABULARY["spellings"]
 
 

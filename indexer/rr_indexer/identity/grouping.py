@@ -178,10 +178,14 @@ def _may_be_another(short: Group, options: list[Group]) -> bool:
     return all(long.members[0].before in facts.KIN for long in options)
 
 
-def _is_loose(short: Name, long: Name) -> bool:
+def _is_loose(short: Name, owner: Group) -> bool:
     """ "White House" is within "Obama White House", but may well be a name in its own right."""
+    long = owner.name
     if len(short.words) == 1 and not short.is_acronym:
-        return False
+        # "Texaco Inc" is a whole name, and "Texaco-Pennzoil" is two.
+        is_whole = short.suffix or any(mark in owner.members[0].writing for mark in "-/")
+        if long.type != "ORGANIZATION" or not is_whole:
+            return False
     if long.type == "PERSON":
         return len(short.words) > 1 and (short.words[-1] != long.words[-1] or short.suffix != long.suffix)
     fit = odds(short, long)
@@ -195,7 +199,7 @@ def _join(short: Group, options: list[Group], is_defined: bool) -> bool:
     if len(options) > 1 and name.type == "PERSON":
         _give_by_title(short, options)
     owner = options[0]
-    if short.members and not is_defined and _is_loose(name, owner.name):
+    if short.members and not is_defined and _is_loose(name, owner):
         short.perhaps = options
         return False
     if (

@@ -27,7 +27,11 @@ def parse(text: str) -> Name:
         suffix = suffix or words[-1]
         words.pop()
     standard = " ".join(words)
-    core = [word for word in words if word not in facts.JOINING_WORDS] or words
+    if standard in facts.NICKNAMES_OF_BODIES:
+        return parse(facts.NICKNAMES_OF_BODIES[standard])
+    core = [
+        word for n, word in enumerate(words) if word not in facts.JOINING_WORDS or n in (0, len(words) - 1)
+    ]
     if all(len(word) == 1 for word in core) and len(core) > 1:
         core = ["".join(core)]
     forms = [core, words, [word for word in written if word not in facts.JOINING_WORDS]]
@@ -35,8 +39,10 @@ def parse(text: str) -> Name:
     initials = {"".join(word[0] for word in form) for form in forms if len(form) > 1}
     if len(core) > 1 and core[0] in {"us", "un", "uk", "eu"}:
         initials.add(core[0] + "".join(word[0] for word in core[1:]))
+    if dropped := len(core) - len(_split_country(tuple(core))[1]):
+        initials |= {letters[dropped:] for letters in initials if len(letters) - dropped > 2}
     turn = next((n for n, word in enumerate(words[:-1]) if word in facts.REVERSIBLE), None)
-    if turn is not None and words[turn + 1] in facts.JOINING_WORDS:
+    if turn is not None and words[turn + 1] in facts.JOINING_WORDS and turn + 2 < len(words):
         core.remove(words[turn])
         core.append(words[turn])
     capitals = sum(map(str.isupper, text.split()[0] if suffix else text))
@@ -55,23 +61,24 @@ def parse(text: str) -> Name:
 def _abbreviates(short: Name, long: Name) -> bool:
     """Papers write "Nato" as well as "NATO", so four letters need no capitals."""
     letters = short.key.replace("&", "")
-    if len(short.words) > 1 or not (short.is_acronym or len(letters) > 3):
-        return False
-    return letters in long.initials or letters in _without_country_initials(long)
+    return len(short.words) == 1 and (short.is_acronym or len(letters) > 3) and letters in long.initials
+
+
+def _split_country(words: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
+    """The country of "U.S. Treasury" or "British Labour Party", and the rest of the name."""
+    for length in (2, 1):
+        places = facts.known_places().get("".join(words[:length]))
+        if places and places[0].kind == "country" and len(words) > length:
+            return places[0].name, words[length:]
+    return "", words
+
+
+def country_of(name: Name) -> str:
+    return _split_country(name.words)[0]
 
 
 def _without_country(name: Name) -> tuple[str, ...]:
-    """ "U.S. Treasury" and "British Labour Party" without their first words."""
-    for length in (2, 1):
-        places = facts.known_places().get("".join(name.words[:length]))
-        if places and places[0].kind == "country" and len(name.words) > length:
-            return name.words[length:]
-    return name.words
-
-
-def _without_country_initials(name: Name) -> list[str]:
-    dropped = len(name.words) - len(_without_country(name))
-    return [letters[dropped:] for letters in name.initials if len(letters) - dropped > 2] if dropped else []
+    return _split_country(name.words)[1]
 
 
 def _without_trade(words: tuple[str, ...]) -> tuple[str, ...]:
@@ -123,6 +130,8 @@ def odds(name: Name, source: Name) -> float | None:
         return _RESPELLED
     if _movement(short.words) == _movement(long.words) and short.key not in facts.known_places():
         return _RESPELLED
+    if country_of(short) and _split_country(short.words) == _split_country(long.words):
+        return _SAME_WORD
     if short.words == _without_country(long):
         # Many countries have a "Senate" or a "Labour Party": only the context can say whose is meant.
         return _WITHOUT_COUNTRY + _RESPELLED * (len(short.words) > 2) + _SHORTENED * (len(short.words) == 1)
@@ -144,7 +153,12 @@ def changes(name: Name, source: Name) -> tuple[Change, ...]:
 def _clips(short: tuple[str, ...], long: tuple[str, ...]) -> bool:
     """ "Fed" for "Federal Reserve", or "Pan Am" for "Pan American World Airways"."""
     word, last = short[-1], len(short) - 1
-    if len(long) < 2 or short[:-1] != long[:last] or len(long) <= last or len(word) + 2 * last < 3:
+    if (
+        not 2 <= len(long) <= 3 + last
+        or short[:-1] != long[:last]
+        or len(long) <= last
+        or len(word) + 2 * last < 3
+    ):
         return False
     return long[last].startswith(word) and len(long[last]) - len(word) > 2
 
@@ -174,7 +188,7 @@ def blocks(name: Name) -> list[str]:
     """A name is filed under its acronyms, and under its first two words."""
     words = _movement(_without_country(name))
     stem = " ".join(without_umlauts(word).removesuffix("s") for word in words[:2])
-    keys = [f"^{letters}" for letters in sorted(name.initials) + _without_country_initials(name)]
+    keys = [f"^{letters}" for letters in sorted(name.initials)]
     if len(name.words) > 1 and _is_distinctive(name.words[:1]):
         keys.append(f"{name.words[0]} +")
     return [*keys, f"~{stem}"]
@@ -183,9 +197,11 @@ def blocks(name: Name) -> list[str]:
 def searches(name: Name) -> list[str]:
     """The blocks that can hold the same organisation."""
     stem = blocks(name)[-1]
+    places = facts.known_places().get(name.key, ())
+    mistyped = [
+        f"={one.name.replace(' ', '')}" for one in places if one.kind == "country" or len(name.key) > 3
+    ]
     if len(name.words) == 1:
-        countries = [place for place in facts.known_places().get(name.key, ()) if place.kind == "country"]
-        mistyped = [f"={place.name.replace(' ', '')}" for place in countries]
         return [f"^{name.key}", f"{name.key} +", stem, *mistyped]
-    acronyms = sorted(name.initials) + _without_country_initials(name)
-    return [stem, *(f"={letters}" for letters in acronyms), f"={name.words[0]}"]
+    acronyms = sorted(name.initials)
+    return [stem, *(f"={letters}" for letters in acronyms), f"={name.words[0]}", *mistyped]

@@ -206,9 +206,9 @@ def shortens(short: Name, long: Name) -> bool:
         return False
     words = _readings(short, long)
     if len(words) == 1:
-        return any(words[0] == word or _near(words[0], word) for word in long.words) or (
-            len(long.words) > 1 and long.words[0] in facts.nicknames().get(words[0], ())
-        )
+        if words[0] in long.words or _near(words[0], long.words[-1]):
+            return True
+        return len(long.words) > 1 and long.words[0] in facts.nicknames().get(words[0], ())
     if odds(short, long) is not None:
         return True
     if len(words) == len(long.words) and words[:-1] == long.words[:-1]:
@@ -232,7 +232,12 @@ def blocks(name: Name) -> list[str]:
     pairs = [(words[0], words[-1])]
     if len(words) > 2 and len(words[1]) > 1:
         pairs += [(words[0], words[1]), (words[-2], words[-1])]
-    return [f"{_block_of(last)} {first[0]}" for first, last in pairs]
+    return [f"{_block_of(last)} {_initial(first)}" for first, last in pairs]
+
+
+def _initial(given: str) -> str:
+    """Osama is also Usama."""
+    return "a" if given[0] in "aeiou" else given[0]
 
 
 def _block_of(surname: str) -> str:
@@ -244,8 +249,8 @@ def searches(name: Name) -> list[str]:
     words = name.words
     if len(words) == 1:
         return [f"{words[0]} *"]
-    initials = sorted({nickname[0] for nickname in facts.nicknames().get(words[0], ())})
-    turned = f"{_block_of(words[0])} {words[-1][0]}"
+    initials = sorted({_initial(nickname) for nickname in facts.nicknames().get(words[0], ())})
+    turned = f"{_block_of(words[0])} {_initial(words[-1])}"
     other_forms = [f"{_block_of(words[-1])} {initial}" for initial in initials]
     particle = [f"{words[-1]} *"] if words[0] in facts.PARTICLES else []
     return [*blocks(name), *other_forms, *particle, turned, f"={words[-1]}"]

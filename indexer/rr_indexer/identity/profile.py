@@ -6,7 +6,7 @@ from operator import itemgetter
 from typing import Any, Self
 
 from rr_indexer.identity import facts
-from rr_indexer.identity.appearance import blocks, unpacked
+from rr_indexer.identity.appearance import blocks, packed, unpacked
 from rr_indexer.identity.chains import Evidence
 from rr_indexer.identity.name import Name
 
@@ -104,10 +104,13 @@ class Profile:
 
     @property
     def leading(self) -> list[tuple[str, Name]]:
-        """The commonest heads, packed and parsed."""
+        """The commonest heads of the commonest type, packed and parsed."""
         if self._leading is None:
             heads = sorted(self.heads, key=self.heads.__getitem__, reverse=True)[:_LEADING_HEADS]
-            usual = heads[:1] + [head for head in heads[1:] if self.heads[head] >= _USUAL * self.documents]
+            floor = _USUAL * self.documents
+            usual = heads[:1] + [
+                one for one in heads[1:] if one[0] == heads[0][0] and self.heads[one] >= floor
+            ]
             self._leading = [(head, unpacked(head)) for head in usual]
         return self._leading
 
@@ -128,8 +131,16 @@ class Profile:
             gender=max(self.genders, key=self.genders.__getitem__, default=""),
             region=max(self.regions, key=self.regions.__getitem__, default=""),
             apart=bool(name.suffix) and 4 * self.apart > self.documents,
-            acronym=next((form for form in acronyms if self.forms[form] >= _USUAL * self.documents), ""),
+            acronym=next((form for form in acronyms if self._is_usual_acronym(form, name)), ""),
         )
+
+    def _is_usual_acronym(self, form: str, name: Name) -> bool:
+        return self.forms[form] >= _USUAL * self.documents and form not in name.words
+
+    def goes_by(self, name: Name) -> bool:
+        """Whether this is the entity's main name, or one that many of its documents use."""
+        uses = self.forms.get(name.key, 0) + self.heads.get(packed(name), 0)
+        return self.leading[0][1].key == name.key or (name.is_acronym and 3 * uses > self.documents)
 
     def blocking_keys(self) -> list[str]:
         keys = [key for head in self.heads for key in blocks(unpacked(head))]

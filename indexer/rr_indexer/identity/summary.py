@@ -18,7 +18,7 @@ from rr_mappings.entities import Entity, Sighting, Variant
 _DESCRIPTIONS = 8
 _DESCRIPTION_SHARE = 0.1
 """A phrase seen once or twice describes an entity only if it is in this share of its documents."""
-_FULL_NAME_SHARE = 0.02
+_FULL_NAME_SHARE = 0.005
 """A longer writing names the entity only if it has this share of the commonest one's mentions."""
 
 
@@ -81,13 +81,13 @@ def display_name(variants: tuple[Variant, ...], kind: NameType) -> str:
 
     def rank(variant: Variant) -> tuple[bool, bool, int, int]:
         name, text = parse(variant.text, kind), variant.text
-        if name.place:
-            is_full = "".join(text.lower().replace(".", "").replace(",", "").split()) == name.key
+        if usual.place:
+            is_full = "".join(text.lower().replace(".", "").replace(",", "").split()) == usual.key
         elif kind == "PERSON":
             is_full = len(name.words) > 1 and len(name.words[0]) > 1 and not name.title
         else:
             spells_out = usual.is_acronym and usual.key not in name.words
-            is_full = len(name.words) > 1 and (spells_out or variant.count * 8 >= variants[0].count)
+            is_full = len(name.words) > 1 and (spells_out or variant.count * 4 >= variants[0].count)
         is_attested = variant.count >= _FULL_NAME_SHARE * variants[0].count
         return (
             is_full and is_attested,

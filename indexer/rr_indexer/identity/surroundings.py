@@ -22,7 +22,9 @@ _TELLING = 1.6
 _LETTERS = bytes(ord(chr(n).lower()) if chr(n).isalpha() else 32 for n in range(256))
 _DAMPED = [n**0.8 for n in range(_READ)]
 _CAPITALISED = r"(?:[A-Z][\w&-]*|(?:[A-Z]\.)+|[A-Z][a-z]{1,3}\.)"
-_TITLE_BEFORE = re.compile(rf"(?<![\w.'’-])(?:{_CAPITALISED} (?:of )?){{0,4}}(?:[a-z]+ )?[A-Za-z]+\.? $")
+_TITLE_BEFORE = re.compile(
+    rf"(?<![\w.'’-])(?:{_CAPITALISED} (?:of (?:the )?)?){{0,4}}(?:[a-z]+ )?[A-Za-z]+\.? $"
+)
 _ROLE_OF = re.compile(r"(\w+) of (?:the )?[A-Z]\w+ $")
 _APPOSITION = re.compile(r", (?:(an?|the) )?([\w'’&-]+(?: (?:[\w'’&-]+|(?:[A-Z]\.)+)){0,8})(?:,|\.\s|\.$)")
 _CLAUSE = re.compile(r" (?:who|which|that|said|says|told|and|when|with|from)\b.*")
@@ -74,7 +76,7 @@ def _title_before(one: Occurrence) -> str:
     found = _TITLE_BEFORE.search(one.text, window, start)
     words = found[0].split() if found else []
     for n in range(len(words) - 2, -1, -1):
-        if words[n].lower() in facts.OPENERS and not (words[n] == "of" and n):
+        if words[n].lower() in facts.OPENERS and not (n and "of" in words[max(1, n - 1) : n + 1]):
             return " ".join(words[n + 1 :])
     return " ".join(words)
 

@@ -13,15 +13,17 @@ MOST_FOR = 5.0
 MOST_AGAINST = -6.0
 """Context is bounded both ways, so that no change of topic can split an unusual name."""
 
-_CHANCE_LIKENESS = 0.1
+_CHANCE_LIKENESS = 0.11
 _SLOPE = 3.0
 _NOTHING_SHARED = math.exp(MOST_AGAINST / _SLOPE)
 _ENOUGH_TERMS = 32
 _AS_OTHER_NAME = 0.5
 _WRONG_TYPE = -2.5
+_MISTYPED = 0.15
 _WRONG_GENDER = -4.0
 _SAME_REGION = 4.0
 _STRANGE_REGION = -3.0
+_FAMOUS_NAMESAKE = -7.0
 _OTHER_YEARS = 0.3
 _NOVELTY = 1.5
 _OTHER_GENERATION = -6.0
@@ -86,14 +88,16 @@ def name_odds(evidence: Evidence, profile: Profile) -> float:
 
 def _attribute_odds(name: Name, evidence: Evidence, profile: Profile) -> float:
     score = 0.0
-    if name.type != profile.leading[0][1].type and evidence.head not in profile.heads:
-        score += _WRONG_TYPE
+    if name.type != profile.leading[0][1].type:
+        score += _wrong_type_odds(name, profile.heads.get(evidence.head, 0), profile)
     if name.type == "PERSON" and name.suffix != profile.suffix:
         score += _OTHER_GENERATION * (4 * profile.apart > profile.documents)
     genders = profile.genders
     if evidence.gender and genders and 4 * genders.get(evidence.gender, 0) < sum(genders.values()):
         score += _WRONG_GENDER
-    if evidence.region:
+    if name.key in facts.FAMOUS_CITIES:
+        score += _famous_city_odds(facts.FAMOUS_CITIES[name.key], evidence, profile)
+    elif evidence.region:
         score += _region_odds(evidence.region, profile)
     if evidence.year and profile.years:
         share = profile.years.get(evidence.year, 0) / profile.documents
@@ -101,10 +105,19 @@ def _attribute_odds(name: Name, evidence: Evidence, profile: Profile) -> float:
     return score
 
 
+def _wrong_type_odds(name: Name, seen: int, profile: Profile) -> float:
+    """A tagger calls "Obama" a company now and then. "Bloomberg" is called one too often for a mistake."""
+    full = next((head for _, head in profile.leading if len(head.words) > 1 and not head.place), None)
+    is_part = full is not None and len(name.words) == 1 and full.type == "PERSON" and name.key != full.key
+    if is_part and (name.place or name.is_acronym or seen > _MISTYPED * profile.documents):
+        return IMPOSSIBLE
+    return 0.0 if seen else _WRONG_TYPE
+
+
 def _region_odds(region: str, profile: Profile) -> float:
     """ "Paris, Texas" is not a Paris that has been placed in France, or that is never seen with Texas."""
     if region in profile.regions:
-        return _SAME_REGION
+        return _SAME_REGION if profile.leading[0][1].type == "LOCATION" else 0.0
     if any(_are_apart(region, other) for other in profile.regions):
         return IMPOSSIBLE
     if any(word in profile.terms for word in region.split()):
@@ -113,9 +126,21 @@ def _region_odds(region: str, profile: Profile) -> float:
     return _STRANGE_REGION if is_state else 0.0
 
 
+def _famous_city_odds(country: str, evidence: Evidence, profile: Profile) -> float:
+    """ "Paris" is in France, unless the document says otherwise or shares a namesake's region."""
+    elsewhere = [region for region in profile.regions if _are_apart(region, country)]
+    if evidence.region and _are_apart(evidence.region, country):
+        return _region_odds(evidence.region, profile) if elsewhere else IMPOSSIBLE
+    if not elsewhere:
+        return 0.0
+    if evidence.region:
+        return IMPOSSIBLE
+    return _SAME_REGION if elsewhere[0].split()[-1] in evidence.terms else _FAMOUS_NAMESAKE
+
+
 def _are_apart(region: str, other: str) -> bool:
     one, two = (facts.known_places()[name.replace(" ", "")][0] for name in (region, other))
-    return one.country != two.name and two.country != one.name
+    return one != two and one.country != two.name and two.country != one.name
 
 
 def context_range(evidence: Evidence) -> tuple[float, float]:

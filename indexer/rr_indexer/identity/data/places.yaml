@@ -33,10 +33,6 @@ country:
     - East Germany, German Democratic Republic, GDR; East German
     - Yugoslavia; Yugoslav
     - Czechoslovakia; Czechoslovak
-    - England; English
-    - Scotland; Scottish
-    - Wales; Welsh
-    - Northern Ireland
     - Afghanistan; Afghan
     - Albania; Albanian
     - Algeria; Algerian
@@ -213,6 +209,11 @@ country:
     - Yemen; Yemeni
     - Zambia; Zambian
     - Zimbabwe; Zimbabwean
+  United Kingdom:
+    - England; English
+    - Scotland; Scottish
+    - Wales; Welsh
+    - Northern Ireland
 area:
   "":
     - Africa; African

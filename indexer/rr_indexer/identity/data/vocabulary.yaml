@@ -49,6 +49,38 @@ institutions: house senate congress parliament army navy cabinet state governmen
   democrats republican democratic national federal united new north south east west central general american
 joining words: of the and for on in at to de du des la le fur der "&"
 place kinds: city town village state province county district region prefecture
+# Cities with many namesakes. Standing alone, the name means the one in this country.
+famous cities:
+  united kingdom: london manchester oxford liverpool glasgow edinburgh belfast
+  france: paris versailles
+  italy: rome milan naples florence venice verona
+  germany: berlin hamburg bremen dresden potsdam
+  spain: madrid seville valencia
+  russia: moscow
+  greece: athens
+  ireland: dublin
+  austria: vienna
+  switzerland: geneva
+  portugal: lisbon
+  netherlands: amsterdam rotterdam
+  poland: warsaw
+  czech republic: prague
+  serbia: belgrade
+  sweden: stockholm
+  egypt: cairo
+  syria: damascus
+  india: delhi
+  peru: lima
+  cuba: havana
+  philippines: manila
+  australia: sydney melbourne
+  canada: toronto ottawa vancouver
+nicknames of bodies:
+  gop: Republican Party
+  grand old party: Republican Party
+  dems: Democratic Party
+  tories: Conservative Party
+  lib dems: Liberal Democrats
 spellings:
   organisation: organization
   centre: center

@@ -1,0 +1,76 @@
+"""Accuracy of the baselines and models on labelled mentions, and of ingesting in parts.
+
+python -m benchmarks.identity DATA_FOLDER
+"""
+
+import random
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import get_args
+
+from rr_indexer.identity.marked import read_marked
+from rr_indexer.identity.models import Method, resolve
+from rr_indexer.identity.scoring import b_cubed, judge, scores
+from rr_indexer.pipeline.reidentify import reidentify
+from rr_indexer.pipeline.resolving import resolve_batch
+from rr_indexer.pipeline.writer import Writer
+from rr_mappings.documents import NAME_TYPES, Annotated, Mention
+from rr_mappings.lookup import documents_by_id
+from rr_mappings.opening import open_store
+from rr_mappings.settings import Settings
+
+SETS = ("dwie", "aida", "toponyms", "john-smith")
+PARTS = 10
+MISTYPED = 0.1
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def in_parts(gold: Sequence[Annotated]) -> tuple[float, float]:
+    """B-cubed F1 of a store that was given the documents in ten batches, before and after a refit."""
+    with tempfile.TemporaryDirectory() as folder, open_store(Settings(store=folder), create=True) as store:
+        writer, settings = Writer(store), Settings().identity
+
+        def score() -> float:
+            return b_cubed(judge(gold, list(documents_by_id(store, [one.document.id for one in gold])))).f1
+
+        for part in range(PARTS):
+            batch = gold[part * len(gold) // PARTS : (part + 1) * len(gold) // PARTS]
+            writer.commit(resolve_batch(store, batch, settings))
+        before = score()
+        reidentify(writer, settings)
+        return before, score()
+
+
+def mistyped(gold: Sequence[Annotated]) -> list[Annotated]:
+    chance = random.Random(0)
+
+    def spoil(mention: Mention) -> Mention:
+        others = [kind for kind in NAME_TYPES if kind != mention.type]
+        return replace(mention, type=chance.choice(others)) if chance.random() < MISTYPED else mention
+
+    return [replace(one, mentions=tuple(map(spoil, one.mentions))) for one in gold]
+
+
+def main(data: Path) -> None:
+    sets = {s: [line.annotated for line in read_marked(data / "identity" / f"{s}.jsonl.gz")] for s in SETS}
+    row("Set", "Model", "B-cubed", "Pairs", "Written differently", *NAME_TYPES)
+    for name, gold in sets.items():
+        for method in get_args(Method):
+            found = scores(judge(gold, resolve(gold, method)))
+            measures = ("b3", "pairwise", "different_writings", *NAME_TYPES)
+            row(name, method, *(found[measure].f1 if measure in found else "" for measure in measures))
+    print()
+    row("Set", "At once", "In ten parts", "Then refitted", "A tenth of the types wrong")
+    for name, gold in sets.items():
+        whole, spoilt = (b_cubed(judge(gold, resolve(given))).f1 for given in (gold, mistyped(gold)))
+        row(name, whole, *in_parts(gold), spoilt)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
