@@ -29,7 +29,7 @@ ROWS: dict[str, dict[str, float]] = {
     "+ entity ids": {"prominence": False, "associated_terms": 0},
     "+ prominence": {"associated_terms": 0},
     "default": {},
-    "associates alone": {**NO_NAMES, "phrase_weight": 1},
+    "associates alone": {**NO_NAMES, "phrase_bonus": 0},
     "no entity ids": {"entity_bonus": 0},
 }
 Scores = dict[str, dict[str, float]]

@@ -1,15 +1,30 @@
 """Associated terms, chosen for the query as a whole."""
 
-from collections import defaultdict
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from heapq import nlargest
 
 from rr_expansion.records import Addition
-from rr_expansion.spans import Span
 from rr_expansion.words import Frequencies, words_of
 from rr_mappings.associations import Entry, spellings
-from rr_mappings.settings.expansion import ExpansionSettings
+
+
+@dataclass(frozen=True, slots=True)
+class Voter:
+    """A typed name or term that the lexicon has."""
+
+    text: str
+    weight: float
+    entry: Entry
+
+
+def associates_of(entry: Entry) -> list[tuple[str, float]]:
+    """Nouns, and whatever a user has pinned, each with its strength. Compounds would repeat the nouns."""
+    return [
+        (each.term.text, each.overlap)
+        for each in entry.associates
+        if each.pinned or (each.term.kind == "noun" and each.overlap)
+    ]
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,43 +32,45 @@ class Suggestion:
     text: str
     words: tuple[str, ...]
     score: float
-    sources: tuple[str, ...]
+    sources: Sequence[str]
 
 
-def suggest(
-    entries: Sequence[tuple[Span, Entry]], typed: Collection[str], frequencies: Frequencies, limit: int
-) -> list[Suggestion]:
-    """Each typed term votes for its associates, with as much say as it has in the query."""
-    scores: dict[str, float] = defaultdict(float)
-    sources: dict[str, list[str]] = defaultdict(list)
-    for span, entry in entries:
-        say = frequencies.weight(span.words)
-        for associate in entry.associates:
-            if associate.term.kind != "entity":
-                scores[associate.term.text] += say * associate.overlap
-                sources[associate.term.text].append(span.text)
+def suggest(voters: Sequence[Voter], typed: Collection[str], limit: int) -> list[Suggestion]:
+    """Each typed term divides its own weight among its associates, so one that several share comes first."""
+    scores: dict[str, float] = {}
+    sources: dict[str, list[str]] = {}
+    for voter in voters:
+        associates = associates_of(voter.entry)
+        total = sum(strength for _, strength in associates)
+        for text, strength in associates:
+            scores[text] = scores.get(text, 0) + voter.weight * strength / total
+            sources.setdefault(text, []).append(voter.text)
     stems = {stem for word in typed for stem in spellings(word)}
-    found = []
-    for text in nlargest(limit + len(stems), scores, key=scores.__getitem__):
-        words = words_of(text)
-        if scores[text] > 0 and not stems.issuperset(words):
-            found.append(Suggestion(text, words, scores[text], tuple(sources[text])))
-    return found[:limit]
+    found: list[Suggestion] = []
+    for text in sorted(scores, key=scores.__getitem__, reverse=True):
+        if len(found) == limit:
+            break
+        if not stems.issuperset(words := words_of(text)):
+            found.append(Suggestion(text, words, scores[text], sources[text]))
+    return found
 
 
 def weigh(
-    suggestions: Sequence[Suggestion],
-    typed_weight: float,
-    frequencies: Frequencies,
-    settings: ExpansionSettings,
+    suggestions: Sequence[Suggestion], voters: Sequence[Voter], frequencies: Frequencies, weight: float
 ) -> tuple[Addition, ...]:
-    """All together they have a fixed share of the query's weight, however rare they are."""
+    """However rare they are, together they have a fixed weight against a query of one term.
+
+    That grows only as the root of the number of terms, because a long query is its own context.
+    """
     total = sum(suggestion.score for suggestion in suggestions)
-    odds = settings.associated_share / (1 - settings.associated_share)
+    weights = [voter.weight for voter in voters]
+    together = weight * math.hypot(*weights)
     additions = []
-    for each in suggestions if odds else ():
-        weight = odds * each.score / total
-        phrases = ((each.text, weight * typed_weight / frequencies.weight(each.words)),)
+    for each in suggestions if weight else ():
+        own = together * each.score / total
+        phrases = ((each.text, own / frequencies.weight(each.words)),)
         reason = f"goes with {', '.join(each.sources)}"
-        additions.append(Addition(f"associate:{each.text}", "associate", each.text, weight, reason, phrases))
+        additions.append(
+            Addition(f"associate:{each.text}", "associate", each.text, own / sum(weights), reason, phrases)
+        )
     return tuple(additions)

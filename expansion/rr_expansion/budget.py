@@ -13,7 +13,7 @@ def clauses_of(addition: Addition, repeats: int) -> int:
 
 
 def within_budget(expansion: Expansion, off: Collection[str], clauses: int, repeats: int = 1) -> Expansion:
-    """Associated terms go before any addition to a name, and of each the lightest first."""
+    """The lightest go first, and associated terms before all else."""
     live = [addition for addition in expansion.additions() if addition.id not in off]
     excess = sum(clauses_of(addition, repeats) for addition in live) - clauses
     if excess <= 0 and not off:
@@ -31,4 +31,6 @@ def within_budget(expansion: Expansion, off: Collection[str], clauses: int, repe
         )
 
     concepts = tuple(replace(concept, additions=marked(concept.additions)) for concept in expansion.concepts)
-    return replace(expansion, concepts=concepts, associated=marked(expansion.associated))
+    return replace(
+        expansion, concepts=concepts, associated=marked(expansion.associated), pairs=marked(expansion.pairs)
+    )

@@ -80,7 +80,7 @@ def can_widen(node: Node) -> bool:
 
 def whole_query(node: Node, expansion: Expansion, target: Target, wide: bool) -> Query:
     typed = _node_query(node, expansion, target)
-    associated = target.additions(expansion.associated)
+    associated = target.additions(expansion.pairs + expansion.associated)
     if not associated:
         return typed
     if wide and can_widen(node):

@@ -39,7 +39,7 @@ class ClauseBuilder:
     """Keeps the names of this clause's additions apart from those of the request's other clauses."""
 
     def with_names(self) -> Dsl:
-        """The clause, with what was added to its names and compounds."""
+        """The clause, with what was added to its names."""
         original = self.clause.original()
         if not any(each.state == "on" for concept in self.expansion.concepts for each in concept.additions):
             return original
@@ -47,7 +47,9 @@ class ClauseBuilder:
 
     def with_associated(self, typed: Dsl, fields: tuple[tuple[str, float], ...], wide: bool) -> Dsl:
         target = Target(fields, label=self.label)
-        associated = [to_dsl(each) for each in target.additions(self.expansion.associated)]
+        associated = [
+            to_dsl(each) for each in target.additions(self.expansion.pairs + self.expansion.associated)
+        ]
         if associated and self.scope.only_index:
             associated = [self._confined({"bool": {"should": associated}})]
         if wide and can_widen(self.clause.node) and not counts_words(self.clause):

@@ -47,8 +47,8 @@ class _OwnParser(Parser):
                 sides.append([])
             sides[-1].append(clause)
         if len(sides) == 1 or all(clause.conjunction != "AND" for clause in clauses):
-            return grouped(clauses, require_all=False)
-        return Group(should=tuple(grouped(side, require_all=False) for side in sides))
+            return grouped(clauses, require_all=False, skip_blank=True)
+        return Group(should=tuple(grouped(side, require_all=False, skip_blank=True) for side in sides))
 
     def continues(self, last: Clause) -> bool:
         return not last.modifier

@@ -30,6 +30,10 @@ class Writing:
     words: tuple[str, ...]
     count: int
 
+    @property
+    def is_acronym(self) -> bool:
+        return len(self.words) == 1 and self.text.isupper()
+
 
 @dataclass(frozen=True, slots=True)
 class Known:
@@ -40,6 +44,7 @@ class Known:
     type: NameType
     description: str
     documents: int
+    mentions: int
     writings: tuple[Writing, ...]
     """Commonest first."""
     context: str
@@ -47,6 +52,10 @@ class Known:
 
     def uses(self, key: str) -> int:
         return sum(writing.count for writing in self.writings if writing.key == key)
+
+    @property
+    def has_acronym(self) -> bool:
+        return any(writing.is_acronym for writing in self.writings)
 
 
 class Knowledge(Protocol):
@@ -79,6 +88,7 @@ def known_from(entity: Entity) -> Known:
         entity.type,
         entity.description,
         entity.documents,
+        max(entity.mentions, 1),
         tuple(sorted(writings, key=lambda writing: -writing.count)),
         _context(entity),
     )

@@ -7,11 +7,15 @@ from rr_expansion.knowledge import Known, Writing
 from rr_expansion.namesakes import Namesake
 from rr_expansion.records import Addition, Candidate, Concept
 from rr_expansion.spans import Span
+from rr_expansion.sureness import sureness
 from rr_expansion.words import Frequencies, contains
 from rr_mappings.settings.expansion import ExpansionSettings
 
 _VARIANTS = 4
 _PINNED_BONUS = 3.0
+_ATTESTED = 2
+_ATTESTED_SHARE = 0.1
+"""A writing seen once is likely a slip or a mistaken merge, unless the entity itself is rare."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +25,8 @@ class Weigher:
     settings: ExpansionSettings
 
     def name_concept(self, span: Span, namesakes: Sequence[Namesake]) -> Concept:
-        additions = list(self.phrase(span, "the typed words, together"))
+        weight = self._typed_weight(span)
+        additions = [phrase_addition(span, weight)] if weight > 1 else []
         chosen = [namesake for namesake in namesakes if namesake.chosen]
         for namesake in chosen:
             belief = 1.0 if namesake.pinned else namesake.share / chosen[0].share
@@ -35,12 +40,8 @@ class Weigher:
             span.text, span.start, span.end, "name", candidates, tuple(reversed(distinct.values()))
         )
 
-    def phrase(self, span: Span, reason: str) -> Iterator[Addition]:
-        if (weight := self._typed_weight(span)) > 1:
-            yield Addition(f"phrase:{span.key}", "phrase", span.text, weight, reason, ((span.text, weight),))
-
     def _typed_weight(self, span: Span) -> float:
-        return self.settings.phrase_weight if len(span.words) > 1 else 1.0
+        return 1 + self.settings.phrase_bonus if len(span.words) > 1 else 1.0
 
     def _entity(self, span: Span, namesake: Namesake, belief: float) -> Addition:
         """Within the entity's own documents, even "Smith" is safe."""
@@ -58,18 +59,17 @@ class Weigher:
         return Addition(f"entity:{known.id}", "entity", known.name, weight, reason, phrases, known.id)
 
     def _variants(self, span: Span, known: Known, belief: float) -> Iterator[Addition]:
-        sureness = {writing: self._sureness(known, writing) for writing in known.writings}
-        safe = [writing for writing in known.writings if sureness[writing] >= self.settings.min_sureness]
+        least = min(_ATTESTED, _ATTESTED_SHARE * known.mentions)
+        attested = (writing for writing in known.writings if writing.count >= least and writing.words)
+        sure = {writing: sureness(known, writing, self.uses, self.frequencies) for writing in attested}
+        safe = [writing for writing in sure if sure[writing] >= self.settings.min_sureness]
         weight = self._typed_weight(span) * self.settings.variant_weight * belief
         for writing in _shortest(span, safe)[:_VARIANTS]:
-            reason = f"means {known.name} in {sureness[writing]:.0%} of its uses"
+            reason = f"means {known.name} in {sure[writing]:.0%} of its uses"
             phrases = (self._boosted(span, writing, weight),)
             yield Addition(
                 f"variant:{' '.join(writing.words)}", "variant", writing.text, weight, reason, phrases
             )
-
-    def _sureness(self, known: Known, writing: Writing) -> float:
-        return sureness(known, writing, self.uses, self.frequencies)
 
     def _boosted(self, span: Span, writing: Writing, weight: float) -> tuple[str, float]:
         """Cancels the writing's own IDF, or a rare one would outrank what was typed."""
@@ -78,13 +78,9 @@ class Weigher:
         )
 
 
-def sureness(known: Known, writing: Writing, uses: Mapping[str, int], frequencies: Frequencies) -> float:
-    """The share of a writing's occurrences that mean the entity, counting those that are no name at all."""
-    among_names = known.uses(writing.key) / max(uses.get(writing.key, 0), 1)
-    if len(writing.words) != 1:
-        return min(among_names, 1.0) if writing.words else 0.0
-    among_words = min(writing.count, known.documents) / max(frequencies.of(writing.words[0]), 1)
-    return min(among_names, among_words, 1.0)
+def phrase_addition(span: Span, weight: float) -> Addition:
+    reason = "the typed words, together"
+    return Addition(f"phrase:{span.key}", "phrase", span.text, weight, reason, ((span.text, weight),))
 
 
 def _shortest(span: Span, writings: Sequence[Writing]) -> list[Writing]:

@@ -1,15 +1,13 @@
-"""Whether a span is a name, and whose."""
+"""Which of the entities that bear a name is meant."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from heapq import nsmallest
 
+from rr_expansion.bearers import Bearer
 from rr_expansion.knowledge import Known
-from rr_expansion.spans import Span
-from rr_expansion.words import Frequencies
 from rr_mappings.settings.expansion import ExpansionSettings
 
-_NAME_SHARE = 0.3
-"""One word is a name if it is one in this share of the documents that have it: "bush", but not "trade"."""
 _CONTEXT_ODDS = 20.0
 """How much likelier a namesake becomes for each of the query's other words that is common in its stories."""
 _LEAST_SHARE = 0.1
@@ -26,38 +24,23 @@ class Namesake:
     pinned: bool
 
 
-def is_name(span: Span, bearers: Sequence[Known], frequencies: Frequencies, pins: Collection[str]) -> bool:
-    if len(span.words) > 1 or any(known.id in pins for known in bearers):
-        return True
-    documents = 0
-    for known in bearers:
-        alike = [writing for writing in known.writings if writing.words == span.words]
-        if span.text.isupper() and any(writing.text == span.text for writing in alike):
-            return True  # "WHO"
-        documents += min(known.documents, sum(writing.count for writing in alike) or known.uses(span.key))
-    return documents >= _NAME_SHARE * frequencies.of(span.words[0])
-
-
 def rank_namesakes(
-    span: Span,
-    bearers: Sequence[Known],
-    other_words: Sequence[str],
-    pins: Collection[str],
-    settings: ExpansionSettings,
+    bearers: Sequence[Bearer], other_words: Sequence[str], pins: Collection[str], settings: ExpansionSettings
 ) -> list[Namesake]:
-    """The likeliest first. P(e) P(name | e) is in proportion to the mentions of e that are written so."""
+    """The likeliest first, by P(entity) P(name | entity) and the query's other words."""
+    spaced = [f" {word} " for word in other_words]
     scored = []
-    for known in bearers:
-        clues = tuple(word for word in other_words if f" {word} " in known.context)
-        prior = known.uses(span.key) if settings.prominence else 1
-        scored.append((prior * _CONTEXT_ODDS ** len(clues), known, clues))
-    scored.sort(key=lambda each: (-each[0], each[1].id))
-    total, best = sum(score for score, _, _ in scored), scored[0][0]
-    any_pinned = any(known.id in pins for known in bearers)
+    for known, uses in bearers:
+        clues = [word for word in spaced if word in known.context]
+        prior = max(known.documents, 1) * uses / known.mentions if settings.prominence else 1
+        scored.append((-prior * _CONTEXT_ODDS ** len(clues), known.id, known, clues))
+    total = sum(each[0] for each in scored)
+    listed = nsmallest(max(_LISTED, settings.namesakes), scored)
+    listed += [each for each in scored if each[1] in pins and each not in listed]
+    any_pinned = any(each[1] in pins for each in listed)
     ranked = []
-    for place, (score, known, clues) in enumerate(scored):
-        pinned = known.id in pins
-        likely = place < settings.namesakes and score >= _LEAST_SHARE * best
-        if pinned or likely or place < _LISTED:
-            ranked.append(Namesake(known, score / total, clues, pinned if any_pinned else likely, pinned))
+    for place, (score, id, known, clues) in enumerate(listed):
+        likely = place < settings.namesakes and score / listed[0][0] >= _LEAST_SHARE
+        chosen = id in pins if any_pinned else likely
+        ranked.append(Namesake(known, score / total, tuple(map(str.strip, clues)), chosen, id in pins))
     return ranked

@@ -1,15 +1,16 @@
 """From the plain words of a query to its concepts and associated terms."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
-from rr_expansion.associates import suggest, weigh
+from rr_expansion.associates import Voter, suggest, weigh
+from rr_expansion.bearers import bearers_of, keys_of
 from rr_expansion.knowledge import Knowledge
-from rr_expansion.names import Weigher
-from rr_expansion.namesakes import Namesake, is_name, rank_namesakes
-from rr_expansion.records import Concept, Expansion, Steering
+from rr_expansion.names import Weigher, phrase_addition
+from rr_expansion.namesakes import Namesake, rank_namesakes
+from rr_expansion.records import Addition, Concept, Expansion, Steering
 from rr_expansion.spans import Span, longest_first, spans_of
 from rr_expansion.syntax import Run
-from rr_expansion.words import WORD, Frequencies
+from rr_expansion.words import WORD, Frequencies, words_of
 from rr_mappings.associations import Entry, Lexicon
 from rr_mappings.settings.expansion import ExpansionSettings
 
@@ -26,26 +27,29 @@ def read(
     if not spans:
         return Expansion(text)
     typed = [span.words[0] for span in spans if len(span.words) == 1]
-    frequencies = knowledge.frequencies(typed)
-    names = _names(spans, knowledge, frequencies, settings, steering)
+    names = _names(spans, knowledge, knowledge.frequencies(typed), settings, steering)
     chosen = [namesake.known for namesakes in names.values() for namesake in namesakes if namesake.chosen]
     short = [span for span in spans if len(span.words) <= _LONGEST_COMPOUND]
-    lexicon = knowledge.lexicon((span.key for span in short), (known.id for known in chosen))
-    terms = _terms(short, names, lexicon)
-    entries = [(span, entry) for span, entry in terms.items() if entry]
-    suggestions = suggest(entries, typed, frequencies, settings.associated_terms)
+    terms = _terms(short, names, knowledge.lexicon((s.key for s in short), (known.id for known in chosen)))
+
+    # A noun is weighed under the lexicon's spelling: a snapshot has not counted every inflection.
+    spelled = {
+        s: s.words if s in names or not entry else words_of(entry.term.text) for s, entry in terms.items()
+    }
+    frequencies = knowledge.frequencies(word for words in spelled.values() for word in words)
+    voters = [Voter(s.text, frequencies.weight(spelled[s]), entry) for s, entry in terms.items() if entry]
+    suggestions = suggest([voter for voter in voters if voter.weight], typed, settings.associated_terms)
 
     writings = [writing for known in chosen for writing in known.writings]
-    added = [word for each in writings for word in each.words]
-    added += [word for each in suggestions for word in each.words]
-    frequencies = knowledge.frequencies([*typed, *added])
-    weigher = Weigher(frequencies, knowledge.uses({writing.key for writing in writings}), settings)
+    added = [each.words for each in writings] + [each.words for each in suggestions]
+    frequencies = knowledge.frequencies(word for words in (typed, *added) for word in words)
+    uses = knowledge.uses({writing.key for writing in writings})
+    weigher = Weigher(frequencies, uses, settings)
     concepts = tuple(
-        weigher.name_concept(span, names[span]) if span in names else _term_concept(span, weigher)
-        for span in sorted(terms, key=lambda span: span.start)
+        weigher.name_concept(span, names[span]) if span in names else _term_concept(span) for span in terms
     )
-    typed_weight = frequencies.weight(tuple(word for word in typed if frequencies.of(word)))
-    return Expansion(text, concepts, weigh(suggestions, typed_weight, frequencies, settings))
+    associated = weigh(suggestions, voters, frequencies, settings.associated_weight)
+    return Expansion(text, concepts, associated, _pairs(spans, names, settings.phrase_bonus))
 
 
 def _names(
@@ -55,33 +59,43 @@ def _names(
     settings: ExpansionSettings,
     steering: Steering,
 ) -> dict[Span, list[Namesake]]:
-    bearers = knowledge.named({span.key for span in spans})
-    named = (span for span in spans if span.key in bearers)
+    named = knowledge.named(keys_of(spans))
+    bearers = {
+        span: found for span in spans if (found := bearers_of(span, named, frequencies, steering.pins))
+    }
     names = {}
-    for span in longest_first(s for s in named if is_name(s, bearers[s.key], frequencies, steering.pins)):
-        others = list({s.key for s in spans if len(s.words) == 1 and s.words[0] not in span.words})
-        names[span] = rank_namesakes(span, bearers[span.key], sorted(others), steering.pins, settings)
+    for span in longest_first(bearers):
+        others = sorted({s.key for s in spans if len(s.words) == 1 and s.words[0] not in span.words})
+        names[span] = rank_namesakes(bearers[span], others, steering.pins, settings)
     return names
 
 
 def _terms(
     spans: Sequence[Span], names: Mapping[Span, Sequence[Namesake]], lexicon: Lexicon
 ) -> dict[Span, Entry | None]:
-    """The names, and the longest terms between them, each with its entry in the lexicon."""
-    entries = {}
+    """The names, and the longest terms between them, as typed, each with its entry in the lexicon."""
+    entries = {
+        span: lexicon.of_entity(next(each.known.id for each in namesakes if each.chosen))
+        for span, namesakes in names.items()
+    }
     for span in spans:
         if all(span.end <= name.start or name.end <= span.start for name in names):
             entry = next((each for each in lexicon.readings(span.key) if not each.term.entity), None)
             if entry or len(span.words) == 1:
                 entries[span] = entry
-    terms = {span: entries[span] for span in longest_first(entries)}
-    for span, namesakes in names.items():
-        terms[span] = lexicon.of_entity(next(each.known.id for each in namesakes if each.chosen))
-    return terms
+    return {span: entries[span] for span in longest_first(entries)}
 
 
-def _term_concept(span: Span, weigher: Weigher) -> Concept:
-    additions = tuple(weigher.phrase(span, "the typed words, together"))
-    return Concept(
-        span.text, span.start, span.end, "compound" if len(span.words) > 1 else "word", additions=additions
-    )
+def _term_concept(span: Span) -> Concept:
+    return Concept(span.text, span.start, span.end, "compound" if len(span.words) > 1 else "word")
+
+
+def _pairs(spans: Sequence[Span], names: Collection[Span], weight: float) -> tuple[Addition, ...]:
+    """A name has a phrase of its own, so pairs within one would count twice."""
+    pairs = {
+        span.key: span
+        for span in spans
+        if len(span.words) == 2
+        and not any(name.start <= span.start and span.end <= name.end for name in names)
+    }
+    return tuple(phrase_addition(span, weight) for span in pairs.values() if weight)

@@ -28,7 +28,7 @@ class Addition:
     kind: AdditionKind
     text: str
     weight: float
-    """Against 1 for the typed words: those of its concept or, for an associate, of the whole query."""
+    """Against 1 for the typed words: those that it stands for or, for an associate, the whole query."""
     reason: str
     phrases: tuple[tuple[str, float], ...]
     """What is searched for, each with the boost that gives it that weight. The best match counts."""
@@ -90,15 +90,19 @@ class Expansion:
     """In the order typed. Quoted and negated words are in none."""
     associated: tuple[Addition, ...] = ()
     """Heaviest first."""
+    pairs: tuple[Addition, ...] = ()
+    """Successive typed words, as phrases. Like associated terms, they only rank."""
 
     def additions(self) -> Iterator[Addition]:
         for concept in self.concepts:
             yield from concept.additions
+        yield from self.pairs
         yield from self.associated
 
     def to_json(self) -> dict[str, Any]:
         return {
             "text": self.text,
             "concepts": [concept.to_json() for concept in self.concepts],
+            "pairs": [addition.to_json() for addition in self.pairs],
             "associated": [addition.to_json() for addition in self.associated],
         }

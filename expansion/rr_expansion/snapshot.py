@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from heapq import nlargest
 
+from rr_expansion.associates import associates_of
 from rr_expansion.knowledge import Known, StoreKnowledge, by_key, known_from, uses_by_key
 from rr_expansion.words import Frequencies, words_of
 from rr_mappings.associations import Lexicon, whole_lexicon
@@ -18,7 +19,10 @@ class Snapshot:
     def __init__(self, store: Store, most_entities: int, earlier: "Snapshot | None" = None) -> None:
         entities = nlargest(most_entities, map(known_from, all_entities(store)), key=lambda e: e.documents)
         shared = {known.id for namesakes in by_key(entities).values() if namesakes[1:] for known in namesakes}
-        entities = [known if known.id in shared else replace(known, context="") for known in entities]
+        entities = [
+            known if known.id in shared or known.has_acronym else replace(known, context="")
+            for known in entities
+        ]
         self.entities = len(entities)
         self._named = by_key(entities)
         self._uses = uses_by_key(entities)
@@ -49,9 +53,9 @@ def _vocabulary(entities: Iterable[Known], lexicon: Lexicon) -> set[str]:
     for known in entities:
         for writing in known.writings:
             words.update(writing.words, words_of(writing.key))
-    terms = {entry.term for entry in lexicon.entries}
-    terms.update(associate.term for entry in lexicon.entries for associate in entry.associates)
-    return words.union(*(words_of(term.text) for term in terms))
+    terms = {entry.term.text for entry in lexicon.entries}
+    terms.update(text for entry in lexicon.entries for text, _ in associates_of(entry))
+    return words.union(*map(words_of, terms))
 
 
 def _counted(store: Store, words: set[str], earlier: Frequencies | None) -> Frequencies:

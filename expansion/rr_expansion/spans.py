@@ -18,6 +18,10 @@ class Span:
     key: str
     words: tuple[str, ...]
 
+    @property
+    def initials(self) -> str:
+        return "".join(word[0] for word in self.words)
+
 
 def spans_of(run: Run) -> Iterator[Span]:
     """Every few successive words that neither start nor end with a stop word."""

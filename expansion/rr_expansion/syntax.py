@@ -55,7 +55,7 @@ def runs_of(node: Node) -> Iterator[Run]:
 
 
 def is_blank(node: Node) -> bool:
-    """Made of stop words, which the engines' parsers skip rather than require."""
+    """Made of stop words. Whether an engine skips those or requires them depends on the fields."""
     return isinstance(node, Run) and not words_of(node.text)
 
 
@@ -72,7 +72,7 @@ def joined(text: str, first: Run, second: Run) -> Run:
     return replace(first, text=text[first.start : second.start + len(second.text)])
 
 
-def grouped(clauses: Sequence[Clause], require_all: bool) -> Node:
+def grouped(clauses: Sequence[Clause], require_all: bool, skip_blank: bool = False) -> Node:
     """Lucene's rule: a conjunction settles the clauses on both of its sides, and there is no precedence."""
     slots: dict[str, list[Node]] = {"must": [], "should": [], "must_not": []}
     for clause, after in zip(clauses, [*(each.conjunction for each in clauses[1:]), ""], strict=True):
@@ -84,7 +84,7 @@ def grouped(clauses: Sequence[Clause], require_all: bool) -> Node:
             required = clause.modifier == "+" or "AND" in (clause.conjunction, after)
         if isinstance(node, Run):
             node = replace(node, require_all=required or require_all)
-        if not is_blank(node):
+        if not (skip_blank and is_blank(node)):
             slots["must_not" if clause.modifier == "-" else "must" if required else "should"].append(node)
     positive = slots["must"] + slots["should"]
     if len(positive) == 1 and not slots["must_not"]:

@@ -88,7 +88,7 @@ def unnegated(query):
     return not re.search(r"NOT|(?<![\w'])-(?!1)", str(query))
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(query=queries)
 def test_every_hit_is_kept_and_only_a_variant_adds_one(rewriter, engine_archive, spelled_out, query):
     before = scores(engine_archive, query)

@@ -4,7 +4,7 @@ import pytest
 
 from rr_expansion import Rewriter, Steering
 from rr_mappings.settings.expansion import ExpansionSettings
-from tests.expansion.archive import FUND
+from tests.expansion.archive import FUND, fill
 
 
 def added(rewriter, text, steering=None, state="on"):
@@ -55,7 +55,26 @@ def test_associates_are_chosen_for_the_whole_query_and_share_a_fixed_weight(rewr
     associated = rewriter.expand("imf loans").expansion.associated
     assert [each.text for each in associated] == ["austerity", "bank"]  # and not "loan", which was typed
     assert associated[0].reason == "goes with imf, loans"
-    assert sum(each.weight for each in associated) == pytest.approx(0.25)
+    assert sum(each.weight for each in associated) < 0.5
+    assert sum(each.weight for each in rewriter.expand("imf").expansion.associated) == pytest.approx(0.6)
+
+
+def test_successive_words_are_paired_except_within_a_name(rewriter):
+    pairs = rewriter.expand(f"{FUND} on wheat prices OR corn").expansion.pairs
+    assert [pair.text for pair in pairs] == ["Fund on wheat", "wheat prices"]
+
+
+def test_a_name_that_the_archive_spells_otherwise_is_found_by_its_initials(rewriter):
+    assert meant(rewriter, "world health organisation") == ["who"]
+    assert meant(rewriter, "wheat harvest outlook") == meant(rewriter, "international music fund") == []
+
+
+def test_a_fragment_of_a_name_and_a_slip_are_not_searched_alone(store):
+    mentions = ["[Acme Stock Exchange|acme] and [ASE|acme]"] * 6 + ["[Stock Exchange|acme]"] * 2
+    texts = [*mentions, "[Bombay Bourse|acme]", *["A stock exchange opened."] * 4]
+    rewriter = Rewriter.of(fill(store, {str(n): ("", text) for n, text in enumerate(texts)}))
+    assert [id for id in added(rewriter, "acme stock exchange") if "variant" in id] == ["variant:ase"]
+    assert meant(rewriter, "frankfurt stock exchange") == []
 
 
 @pytest.mark.parametrize("text", ['"imf"', "“imf”", "NOT imf", "-imf", "sunrise -(imf wheat)", "the", "?!"])

@@ -28,7 +28,7 @@ def test_a_rare_variant_does_not_outrank_the_typed_word(archive):
     assert [id for id in ids(archive, "acme") if id in ("acme", "rare")] == ["acme", "rare"]
 
 
-def test_a_compound_is_preferred_to_its_words(archive):
+def test_words_that_stand_together_come_first(archive):
     assert ids(archive, "crude oil") == ["crude", "crude-apart"]
 
 

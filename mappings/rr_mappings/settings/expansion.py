@@ -6,13 +6,13 @@ from rr_mappings.settings.section import Section
 
 
 class ExpansionSettings(Section):
-    phrase_weight: float = Field(default=2.0, ge=1)
-    """What a typed name counts for where its words stand together, against 1 where they are scattered."""
-    variant_weight: float = Field(default=0.75, ge=0, le=1)
+    phrase_bonus: float = Field(default=0.4, ge=0)
+    """How much more a name, or two successive words, count where they stand together."""
+    variant_weight: float = Field(default=0.9, ge=0, le=1)
     """What another writing of a name counts for, against 1 for the typed one. 0 adds no variants."""
-    entity_bonus: float = Field(default=0.3, ge=0)
+    entity_bonus: float = Field(default=0.1, ge=0)
     """How much more a name counts where it was resolved to the entity meant. 0 uses no entity ids."""
-    min_sureness: float = Field(default=0.6, ge=0, le=1)
+    min_sureness: float = Field(default=0.8, ge=0, le=1)
     """A variant is searched for on its own only if this share of its uses mean the entity."""
     namesakes: int = Field(default=3, ge=1, le=20)
     """The most entities that an ambiguous name is spread over."""
@@ -20,8 +20,8 @@ class ExpansionSettings(Section):
     """Favour the namesakes most written about. If false, all count the same."""
     associated_terms: int = Field(default=15, ge=0, le=100)
     """The most associated terms for one query."""
-    associated_share: float = Field(default=0.2, ge=0, le=0.5)
-    """The share of the query's weight that the associated terms divide among them."""
+    associated_weight: float = Field(default=0.6, ge=0, le=1)
+    """What all the associated terms together count for, against 1 for a query of one term."""
     max_clauses: int = Field(default=256, ge=0)
     """The most term clauses added to one search, over all its fields. The lightest are dropped first."""
     max_words: int = Field(default=128, ge=1)

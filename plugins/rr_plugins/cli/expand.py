@@ -53,6 +53,9 @@ def _show(expansion: "Expansion") -> None:
                 )
                 out.print(line, style=None if candidate.chosen else "dim")
             _show_additions(concept.additions)
+    if expansion.pairs:
+        out.print("Successive words", style="bold cyan")
+        _show_additions(expansion.pairs)
     if expansion.associated:
         out.print("Associated terms", style="bold cyan")
         _show_additions(expansion.associated)

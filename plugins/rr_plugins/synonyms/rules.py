@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from rr_expansion.knowledge import StoreKnowledge, known_from, uses_by_key
-from rr_expansion.names import sureness
+from rr_expansion.sureness import sureness
 from rr_mappings.lookup import all_entities
 from rr_mappings.store import Store
 

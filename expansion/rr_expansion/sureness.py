@@ -1,0 +1,25 @@
+"""How surely some words mean an entity, in an index that has lost their capitals."""
+
+from collections.abc import Mapping
+
+from rr_expansion.knowledge import Known, Writing
+from rr_expansion.words import Frequencies
+
+
+def sureness(known: Known, writing: Writing, uses: Mapping[str, int], frequencies: Frequencies) -> float:
+    """The share of a writing's occurrences that mean the entity, counting those that are no name at all."""
+    if not writing.words:
+        return 0.0
+    among_names = min(known.uses(writing.key) / max(uses.get(writing.key, 0), 1), 1.0)
+    if len(writing.words) > 1 and not is_fragment(writing, known):
+        return among_names
+    # For one word this is a measure. For several it is the worst case, as no phrase is counted.
+    occurrences = min(map(frequencies.of, writing.words))
+    return min(among_names, min(writing.count, known.documents) / max(occurrences, 1))
+
+
+def is_fragment(writing: Writing, known: Known) -> bool:
+    """Part of an organisation's commoner, fuller name: "Stock Exchange" may be part of any other's too."""
+    words = set(writing.words)
+    fuller = (other for other in known.writings if other.count > writing.count)
+    return known.type == "ORGANIZATION" and any(words < set(other.words) for other in fuller)
