@@ -2,33 +2,23 @@
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
+from rr_expansion.knowledge import Votes
 from rr_expansion.records import Addition
 from rr_expansion.words import Frequencies, words_of
-from rr_mappings.associations import Entry, spellings
+from rr_mappings.associations import spellings
 
 
-@dataclass(frozen=True, slots=True)
-class Voter:
+class Voter(NamedTuple):
     """A typed name or term that the lexicon has."""
 
     text: str
     weight: float
-    entry: Entry
+    votes: Votes
 
 
-def associates_of(entry: Entry) -> list[tuple[str, float]]:
-    """Nouns, and whatever a user has pinned, each with its strength. Compounds would repeat the nouns."""
-    return [
-        (each.term.text, each.overlap)
-        for each in entry.associates
-        if each.pinned or (each.term.kind == "noun" and each.overlap)
-    ]
-
-
-@dataclass(frozen=True, slots=True)
-class Suggestion:
+class Suggestion(NamedTuple):
     text: str
     words: tuple[str, ...]
     score: float
@@ -38,20 +28,17 @@ class Suggestion:
 def suggest(voters: Sequence[Voter], typed: Collection[str], limit: int) -> list[Suggestion]:
     """Each typed term divides its own weight among its associates, so one that several share comes first."""
     scores: dict[str, float] = {}
-    sources: dict[str, list[str]] = {}
     for voter in voters:
-        associates = associates_of(voter.entry)
-        total = sum(strength for _, strength in associates)
-        for text, strength in associates:
-            scores[text] = scores.get(text, 0) + voter.weight * strength / total
-            sources.setdefault(text, []).append(voter.text)
+        for text, share in zip(*voter.votes, strict=True):
+            scores[text] = scores.get(text, 0) + voter.weight * share
     stems = {stem for word in typed for stem in spellings(word)}
     found: list[Suggestion] = []
     for text in sorted(scores, key=scores.__getitem__, reverse=True):
         if len(found) == limit:
             break
         if not stems.issuperset(words := words_of(text)):
-            found.append(Suggestion(text, words, scores[text], sources[text]))
+            sources = [voter.text for voter in voters if text in voter.votes.terms]
+            found.append(Suggestion(text, words, scores[text], sources))
     return found
 
 

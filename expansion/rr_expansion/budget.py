@@ -8,7 +8,9 @@ from rr_expansion.records import Addition, Expansion
 
 def clauses_of(addition: Addition, repeats: int) -> int:
     """In one field, if each addition to a name is sent `repeats` times."""
-    terms = sum(text.count(" ") + 1 for text, _ in addition.phrases) + bool(addition.entity)
+    terms = 1 if addition.entity else 0
+    for text, _ in addition.phrases:
+        terms += text.count(" ") + 1
     return terms if addition.kind == "associate" else terms * repeats
 
 

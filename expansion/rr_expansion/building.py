@@ -25,15 +25,16 @@ class Target:
             return Bool(must=each) if require_all else Bool(should=each)
         return _best([_boosted(Words(text, field, require_all), boost) for field, boost in self.fields])
 
-    def addition(self, addition: Addition, scale: float = 1.0) -> Query:
+    def addition(self, addition: Addition) -> Query:
         name = None if self.label is None else addition.id + self.label
+        if len(self.fields) == len(addition.phrases) == 1 and not addition.entity:
+            [(text, weight)], [(field, boost)] = addition.phrases, self.fields
+            return Weighted(Phrase(text, field), round(boost * weight, 5), name)
         phrases = [
-            (Phrase(text, field), round(boost * weight * scale, 5))
+            (Phrase(text, field), round(boost * weight, 5))
             for text, weight in addition.phrases
             for field, boost in self.fields
         ]
-        if len(phrases) == 1 and not addition.entity:
-            return Weighted(*phrases[0], name)
         best = _best([_boosted(*phrase) for phrase in phrases])
         if addition.entity:
             best = Bool(filter=(OneOf("entities", (addition.entity,)),), should=(best,))

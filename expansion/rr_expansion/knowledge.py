@@ -1,15 +1,16 @@
 """What the rewriter needs to know of an archive, and how it gets that from a store, by key."""
 
 import sys
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from rr_expansion.words import Frequencies, words_of
-from rr_mappings.associations import Lexicon, look_up
+from rr_mappings.associations import Entry, Lexicon, look_up
 from rr_mappings.batching import batched
-from rr_mappings.documents import NameType
+from rr_mappings.documents import NAME_TYPES, NameType
 from rr_mappings.entities import Entity
 from rr_mappings.keys import name_key
 from rr_mappings.lookup import entities_named
@@ -17,6 +18,7 @@ from rr_mappings.query import Everything, Query, Words
 from rr_mappings.store import Store
 
 _WORDS_AT_ONCE = 500
+_TYPES = {kind: kind for kind in NAME_TYPES}  # one string for each, not one for each entity
 _WRITINGS = 24
 _CONTEXT_WORDS = 60
 
@@ -58,6 +60,20 @@ class Known:
         return any(writing.is_acronym for writing in self.writings)
 
 
+class Votes(NamedTuple):
+    """A term's associates, with shares that add up to 1."""
+
+    terms: tuple[str, ...]
+    shares: Sequence[float]
+
+
+def votes_of(entry: Entry) -> Votes:
+    """For nouns, and whatever a user has pinned. Compounds would only repeat the nouns."""
+    used = [each for each in entry.associates if each.overlap and (each.pinned or each.term.kind == "noun")]
+    total = sum(each.overlap for each in used)
+    return Votes(tuple(each.term.text for each in used), array("f", [each.overlap / total for each in used]))
+
+
 class Knowledge(Protocol):
     def named(self, keys: Collection[str]) -> Mapping[str, Sequence[Known]]:
         """The entities by `name_key`, at least for those of these keys that any entity has."""
@@ -68,6 +84,9 @@ class Knowledge(Protocol):
     def lexicon(self, typed: Iterable[str], entities: Iterable[str]) -> Lexicon:
         """At least the entries for these words, phrases and entity ids."""
 
+    def votes(self, entry: Entry) -> Votes:
+        """For an entry of that lexicon."""
+
     def frequencies(self, words: Iterable[str]) -> Frequencies:
         """At least those of these words."""
 
@@ -77,7 +96,7 @@ def known_from(entity: Entity) -> Known:
     counts: Counter[tuple[str, tuple[str, ...]]] = Counter()
     # A name that a user chose may be in no document, and must still find the entity.
     for text, count in (*((each.text, each.count) for each in entity.variants), (entity.name, 0)):
-        form = name_key(text), tuple(map(sys.intern, words_of(text)))
+        form = sys.intern(name_key(text)), tuple(map(sys.intern, words_of(text)))
         texts.setdefault(form, text)
         counts[form] += count
     commonest = sorted(counts, key=lambda form: (form[0] != name_key(entity.name), -counts[form]))[:_WRITINGS]
@@ -85,7 +104,7 @@ def known_from(entity: Entity) -> Known:
     return Known(
         entity.id,
         entity.name,
-        entity.type,
+        _TYPES[entity.type],
         entity.description,
         entity.documents,
         max(entity.mentions, 1),
@@ -131,6 +150,9 @@ class StoreKnowledge:
 
     def lexicon(self, typed: Iterable[str], entities: Iterable[str]) -> Lexicon:
         return look_up(self._store, typed, entities)
+
+    def votes(self, entry: Entry) -> Votes:
+        return votes_of(entry)
 
     def frequencies(self, words: Iterable[str]) -> Frequencies:
         wanted = sorted(set(words))

@@ -37,8 +37,12 @@ def read(
         s: s.words if s in names or not entry else words_of(entry.term.text) for s, entry in terms.items()
     }
     frequencies = knowledge.frequencies(word for words in spelled.values() for word in words)
-    voters = [Voter(s.text, frequencies.weight(spelled[s]), entry) for s, entry in terms.items() if entry]
-    suggestions = suggest([voter for voter in voters if voter.weight], typed, settings.associated_terms)
+    voters = [
+        Voter(span.text, frequencies.weight(spelled[span]), knowledge.votes(entry))
+        for span, entry in terms.items()
+        if entry and spelled[span]
+    ]
+    suggestions = suggest(voters, typed, settings.associated_terms)
 
     writings = [writing for known in chosen for writing in known.writings]
     added = [each.words for each in writings] + [each.words for each in suggestions]

@@ -4,10 +4,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from heapq import nlargest
 
-from rr_expansion.associates import associates_of
-from rr_expansion.knowledge import Known, StoreKnowledge, by_key, known_from, uses_by_key
+from rr_expansion.knowledge import Known, StoreKnowledge, Votes, by_key, known_from, uses_by_key, votes_of
 from rr_expansion.words import Frequencies, words_of
-from rr_mappings.associations import Lexicon, whole_lexicon
+from rr_mappings.associations import Entry, Lexicon, Term, whole_lexicon
 from rr_mappings.lookup import all_entities
 from rr_mappings.store import Store, Table
 
@@ -17,6 +16,9 @@ _DRIFT = 0.1
 
 class Snapshot:
     def __init__(self, store: Store, most_entities: int, earlier: "Snapshot | None" = None) -> None:
+        self._lexicon, self._votes = _compact(
+            whole_lexicon(store)
+        )  # first, so that entities reuse its memory
         entities = nlargest(most_entities, map(known_from, all_entities(store)), key=lambda e: e.documents)
         shared = {known.id for namesakes in by_key(entities).values() if namesakes[1:] for known in namesakes}
         entities = [
@@ -26,9 +28,8 @@ class Snapshot:
         self.entities = len(entities)
         self._named = by_key(entities)
         self._uses = uses_by_key(entities)
-        self._lexicon = whole_lexicon(store)
         self._frequencies: Frequencies = _counted(
-            store, _vocabulary(entities, self._lexicon), earlier._frequencies if earlier else None
+            store, _vocabulary(entities, self._votes), earlier._frequencies if earlier else None
         )
 
     @property
@@ -44,17 +45,24 @@ class Snapshot:
     def lexicon(self, typed: Iterable[str], entities: Iterable[str]) -> Lexicon:
         return self._lexicon
 
+    def votes(self, entry: Entry) -> Votes:
+        return self._votes[entry.term]
+
     def frequencies(self, words: Iterable[str]) -> Frequencies:
         return self._frequencies
 
 
-def _vocabulary(entities: Iterable[Known], lexicon: Lexicon) -> set[str]:
+def _compact(lexicon: Lexicon) -> tuple[Lexicon, dict[Term, Votes]]:
+    bare = Lexicon(lexicon.generation, (replace(entry, associates=()) for entry in lexicon.entries))
+    return bare, {entry.term: votes_of(entry) for entry in lexicon.entries}
+
+
+def _vocabulary(entities: Iterable[Known], votes: Mapping[Term, Votes]) -> set[str]:
     words: set[str] = set()
     for known in entities:
         for writing in known.writings:
             words.update(writing.words, words_of(writing.key))
-    terms = {entry.term.text for entry in lexicon.entries}
-    terms.update(text for entry in lexicon.entries for text, _ in associates_of(entry))
+    terms = {text for term, its in votes.items() for text in (term.text, *its.terms)}
     return words.union(*map(words_of, terms))
 
 

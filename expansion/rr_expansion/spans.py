@@ -1,7 +1,7 @@
 """The stretches of a query that might be a name or a compound."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rr_expansion.syntax import Run
 from rr_expansion.words import STOP_WORDS, WORD, words_of
@@ -10,8 +10,7 @@ from rr_mappings.keys import name_key
 _LONGEST_NAME = 10
 
 
-@dataclass(frozen=True, slots=True)
-class Span:
+class Span(NamedTuple):
     text: str
     start: int
     end: int

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 WORD = re.compile(r"\w+(?:[.'’&]\w+|,[0-9]{3})*")
 """Close to Unicode word breaking, which keeps "U.S", "O'Neill" and "1,000" whole."""
@@ -16,6 +17,7 @@ STOP_WORDS = frozenset(
 """Lucene's English list, which both stores leave out of their index."""
 
 
+@lru_cache(maxsize=20_000)
 def words_of(text: str) -> tuple[str, ...]:
     """The words that a store indexes, in lower case."""
     words = (word.removesuffix("'s") for word in WORD.findall(text.lower().replace("’", "'")))
@@ -37,4 +39,7 @@ class Frequencies:
 
     def weight(self, words: tuple[str, ...]) -> float:
         """BM25's inverse document frequency. That of a phrase is the sum of its words'."""
-        return sum(math.log((self.documents + 1) / (min(self.of(w), self.documents) + 0.5)) for w in words)
+        odds = 1.0
+        for word in words:
+            odds *= (self.documents + 1) / (min(self.counts.get(word, 0), self.documents) + 0.5)
+        return math.log(odds)
