@@ -60,7 +60,7 @@ class Student(nn.Module):  # type: ignore[misc, unused-ignore]
         self.labels = nn.Linear(size.wide, LABELS)
 
     def _drop(self, states: Tensor, share: float = 1.0) -> Tensor:
-        """Dropout from a stock of random numbers: drawing fresh ones takes a CPU longer than the layers do."""
+        """Dropout from a stock of random numbers, since drawing fresh ones is slow on a CPU."""
         if not self.training:
             return states
         chance = self.size.dropout * share

@@ -4,9 +4,31 @@ import re
 from collections.abc import Container
 from functools import cached_property
 
-from rr_indexer.names.lists import Listed, listed_words
+from rr_indexer.names.guesses import Guess
+from rr_indexer.names.lists import Listed, common_words, listed_words
 from rr_indexer.names.markup import Markup
-from rr_indexer.names.page import SENTENCE
+from rr_indexer.names.page import SENTENCE, USUAL
+
+
+def without_stray_first_words(markup: Markup, guesses: list[Guess]) -> list[Guess]:
+    """Drop a common word that opens a sentence from a name, if the page has the name without it."""
+    doubtful = {
+        guess
+        for guess in guesses
+        if markup.gaps[guess.first] >= SENTENCE
+        and guess.kind == "ORGANIZATION"
+        and markup.keys[guess.first] in common_words()
+        and markup.page.styles[guess.first] == USUAL
+        and not markup.page.capital_elsewhere[guess.first]
+        and guess.end - guess.first > 2
+    }
+    if not doubtful:
+        return guesses
+    names = {markup.key(guess.first, guess.end) for guess in guesses}
+    return [
+        g._replace(first=g.first + 1) if g in doubtful and markup.key(g.first + 1, g.end) in names else g
+        for g in guesses
+    ]
 
 
 class Doubts:

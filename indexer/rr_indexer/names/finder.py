@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rr_indexer.names.analysis import Analysis
+from rr_indexer.names.doubts import without_stray_first_words
 from rr_indexer.names.guesses import decode
 from rr_indexer.names.headline import body_start
 from rr_indexer.names.markup import Found, Markup
@@ -35,7 +36,7 @@ _TAG_NAMES = np.array(TAGS, object)
 _IS_PLURAL = np.isin(_TAG_NAMES, ("NNS", "NNPS"))
 _IS_PROPER = np.isin(_TAG_NAMES, ("NNP", "NNPS"))
 _GRAMMATICAL = (
-    "DT", "IN", "CC", "TO", "PRP", "PRP$", "MD", "WDT", "WP", "WRB", "RB", "EX", "VB", "VBZ", "VBP",
+    "DT", "IN", "CC", "TO", "PRP", "PRP$", "MD", "WDT", "WP", "WRB", "RB", "RBR", "UH", "CD", "EX", "VB", "VBZ", "VBP",
     "VBD",
 )  # fmt: skip
 _IS_GRAMMATICAL = np.isin(_TAG_NAMES, _GRAMMATICAL)
@@ -112,6 +113,7 @@ class NameFinder:
         name_like = _name_like(page, scores.tags)
         keys = self._vocabulary.folded.take(page.numbers).tolist()
         markup = Markup(page, keys, name_like, scores, rulebook.stop_names)
+        guesses = without_stray_first_words(markup, guesses)
         markup.set_guesses(with_own_names(markup, guesses, rulebook) if rulebook.own_names.kinds else guesses)
         seen = symbols(page, scores.tags, name_like, rulebook.alphabet)
         mark_values(markup, seen, rulebook, today)

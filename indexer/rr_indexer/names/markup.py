@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from rr_indexer.names.guesses import BEGIN, INSIDE, KINDS, LAST, LONGEST_NAME, UNIT, Guess
 from rr_indexer.names.network import Scores
 from rr_indexer.names.page import Page
+from rr_indexer.text.tagset import TAGS
 from rr_mappings.documents import MentionType
 
 CLAIM_TYPES: tuple[str, ...] = (*get_args(MentionType), "MISC")
@@ -74,6 +75,9 @@ class Markup:
         low, high = self._scores.candidates.searchsorted((first, end))
         column = 1 + 4 * KINDS.index(kind)
         return float(self._scores.labels[low:high, column : column + 4].sum()) / (end - first)
+
+    def is_plural(self, token: int) -> bool:
+        return token < len(self.keys) and TAGS[self._scores.tags[token]] == "NNS"
 
     def key(self, first: int, end: int) -> str:
         return " ".join(self.keys[first:end])

@@ -111,7 +111,7 @@ class Phases:
             start, stop, kind, extent = part
             guess = markup.guess_at.get(start)
             if guess and guess.sureness > _SURE:
-                settled_here = guess.source == OWN_LIST and phase == FIRST_MATCH
+                settled_here = phase == FIRST_MATCH and _yields(guess, extent)
                 accepted = guess.end == stop and (guess.kind == kind or settled_here)
             else:
                 inside = any(other.sureness > _SURE for other in markup.guesses_over(start, stop))
@@ -129,6 +129,12 @@ class Phases:
                 if kind == "ORGANIZATION" and keys[stop : stop + 1] == ["'s"]:
                     stop = self._doubts.with_possessive(start, stop)
                 markup.claim(start, stop, kind, phase, source)
+
+
+def _yields(guess: Guess, extent: str) -> bool:
+    """Whether a sure guess gives way to a sure-fire name, as "Walter Denning" to "Walter Denning Ltd"."""
+    alike = extent == "whole" or (extent == "start" and guess.kind == "PERSON")
+    return guess.source == OWN_LIST or (alike and guess.end - guess.first > 1)
 
 
 def with_own_names(markup: Markup, guesses: list[Guess], rulebook: Rulebook) -> list[Guess]:

@@ -1,5 +1,6 @@
 """`rr-index annotate`: names and values only, with no store."""
 
+import gc
 import inspect
 import sys
 from collections.abc import Callable, Iterable
@@ -82,6 +83,7 @@ def annotate(
     from rr_indexer.names.muc import muc_markup
 
     finder = NameFinder(with_name_flags(settings, use, own).names)
+    gc.freeze()  # the lists and tables last, and need not be searched for garbage again and again
     rejected = False
     with threadpool_limits(1):  # the matrices are small, so more threads only spin
         for item in read_paths(paths, settings.feeds):

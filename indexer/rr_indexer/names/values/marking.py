@@ -50,13 +50,21 @@ def mark_values(markup: Markup, symbols: Symbols, rulebook: Rulebook, today: dat
 def _claim(markup: Markup, match: Match) -> None:
     for first, end in match.spans:
         first, end = match.start + first, match.start + end
-        if markup.is_free(first, end) and not (match.rule.defers and _is_in_name(markup, first, end)):
+        doubtful = (
+            _is_in_name(markup, first, end) or _is_count(markup, first, end) if match.rule.defers else False
+        )
+        if markup.is_free(first, end) and not doubtful:
             markup.claim(first, end, match.rule.type, VALUES, match.rule.name)
 
 
 def _is_in_name(markup: Markup, first: int, end: int) -> bool:
     """As in "Theresa May" and "USA Today". The date in "the 2012 Olympics" is still a date."""
     return any(g.sureness > _SURE_OF_NAME and g.kind != MISC for g in markup.guesses_over(first, end))
+
+
+def _is_count(markup: Markup, first: int, end: int) -> bool:
+    """As in "2000 people": a round number before a plural noun."""
+    return markup.keys[first].endswith("00") and end == first + 1 and markup.is_plural(end)
 
 
 def _is_range(markup: Markup, low: Found, high: Found) -> bool:

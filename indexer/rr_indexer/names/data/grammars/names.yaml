@@ -26,6 +26,7 @@ lists:
   kind-of-place: [area, region, province, district, suburb, neighbourhood, neighborhood]
   settlement: [city, town, village, capital, port, province, state, island, region, district, suburb]
   compass: [northern, southern, eastern, western, central, northeastern, northwestern, southeastern, southwestern]
+  saint: [san, santa, santo, sao, saint]
   artefact: [shuttle, spacecraft, hurricane, typhoon, cyclone, uss, hms]
 
 # Names in which "and" or a possessive would otherwise be taken for the end.
@@ -44,7 +45,7 @@ parts:
   description: (a | an | the | who is)? (:JJ | former | :NN | @place-adjective)*
 
 rules:
-  - {name: name of a thing, type: MISC, match: '@artefact [ $name ]'}
+  - {name: name of a thing, type: MISC, defer: false, match: '@artefact [ $name ]'}
   - {name: ticker, type: MISC, defer: false, match: '"<" [ /[A-Z]{1,5}\.?/ ("."? /[A-Z]{1,2}/&%joined)? ] ">"'}
   - {name: title, type: PERSON, match: '@title+ [ (@particle "-"?)* $person ]'}
   - {name: office, type: PERSON, match: '@office [ $person ]'}
@@ -69,7 +70,7 @@ rules:
   - {name: head word, phase: relaxed, type: ORGANIZATION, match: '[ $name @organisation-head&%name ]'}
   - {name: head word, phase: relaxed, type: ORGANIZATION, match: '[ $word* @organisation-head&%name (of | for | on) the? $name (and $name)? ]'}
   - {name: head word, phase: relaxed, type: LOCATION, match: '[ $name @place-head&%name | (lake&%name | mount | mt | gulf of | cape&%name) $name ]'}
-  - {name: given name, phase: relaxed, type: PERSON, match: '(@office | @profession | @place-adjective)? [ (@given-name&%name&!@part-of-place | /[A-Z]\.(?:[A-Z]\.)?/&!@country) @particle* $person ]'}
+  - {name: given name, phase: relaxed, type: PERSON, match: '(@office | @profession | @place-adjective)? [ (@given-name&%name&!@common-word&!@saint | /[A-Z]\.(?:[A-Z]\.)?/&!@country) @particle* $person ]'}
   - {name: given name and surname, phase: relaxed, type: PERSON, match: '(@office | @profession | @place-adjective)? [ @given-name&%name /[A-Z]\./? @surname&%name&!@place-head ]'}
   - {name: speaker, phase: relaxed, type: PERSON, match: '[ %name&!@common-word&!@place&!%capitals $personal? ] (said | says | told | added)'}
   - {name: like entities, phase: relaxed, type: LOCATION, match: '<LOCATION> (and | or) [ %name&!@common-word&!@place-adjective $word* ]'}

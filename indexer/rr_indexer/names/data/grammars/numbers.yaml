@@ -29,15 +29,8 @@ parts:
   percent: '"-"? ("%" | percent | per "-"? cent | pct | pc)'
   to: to | "-" | "--"
 
+# Ranges come last, so that "twenty-five" and "7-1/2" are read as one number.
 rules:
-  - name: range of sums
-    type: MONEY
-    defer: false
-    match: '[ @currency-sign $digits ] "-" [ $digits ($scales | @short-scale&%joined)? ]'
-  - name: range of sums
-    type: MONEY
-    defer: false
-    match: between [ $amount ] and [ $amount $unit ] | [ $amount ] $to [ $amount $unit ]
   - name: sum after a sign
     type: MONEY
     defer: false
@@ -52,11 +45,19 @@ rules:
     type: MONEY
     defer: false
     match: ($number $scales | $vague) @currency-country? (pounds? sterling | pounds | won) | $amount pounds sterling
-  - name: range of percentages
-    type: PERCENT
-    defer: false
-    match: between [ $number ] and [ $number $percent ] | [ $number ] $to [ $number $percent ]
   - name: percentage
     type: PERCENT
     defer: false
     match: (minus | "-"&!%joined)? ($number | "."&!%joined /\d+/&%joined | (a | one) hundred | half a) $percent
+  - name: range of sums
+    type: MONEY
+    defer: false
+    match: '[ @currency-sign $digits ] "-" [ $digits ($scales | @short-scale&%joined)? ]'
+  - name: range of sums
+    type: MONEY
+    defer: false
+    match: between [ $amount ] and [ $amount $unit ] | [ $amount ] $to [ $amount $unit ]
+  - name: range of percentages
+    type: PERCENT
+    defer: false
+    match: between [ $number ] and [ $number $percent ] | [ $number ] $to [ $number $percent ]
