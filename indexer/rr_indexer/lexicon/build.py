@@ -10,7 +10,7 @@ from rr_indexer.lexicon import measures
 from rr_indexer.lexicon.arrays import Floats, Ints
 from rr_indexer.lexicon.blend import blend
 from rr_indexer.lexicon.corpus import Corpus
-from rr_indexer.lexicon.counting import Pairs, count_pairs
+from rr_indexer.lexicon.counting import Pairs, Spread, count_pairs
 from rr_indexer.lexicon.lists import Lists, best_lists
 from rr_indexer.lexicon.terms import Terms, choose_terms
 from rr_indexer.lexicon.usage import Usage, read_usage
@@ -33,13 +33,13 @@ Describe = Callable[[Sequence[str]], Mapping[str, Entity]]
 """Gives the entities that have these ids."""
 
 
-def build_lexicon(corpus: Corpus, settings: LexiconSettings, describe: Describe) -> list[Entry]:
+def build_lexicon(corpus: Corpus, settings: LexiconSettings, describe: Describe, spread: Spread = map) -> list[Entry]:
     terms = choose_terms(corpus, settings)
-    pairs = count_pairs(corpus, terms, settings.unit, settings.count_by, settings.min_count)
+    pairs = count_pairs(corpus, terms, settings.unit, settings.count_by, settings.min_count, spread)
     usage = read_usage(corpus, terms) if settings.measure == "blend" else None
     lists = rank(pairs, terms, usage, settings)
     if settings.second_unit:
-        second = count_pairs(corpus, terms, settings.second_unit, settings.count_by, settings.min_count)
+        second = count_pairs(corpus, terms, settings.second_unit, settings.count_by, settings.min_count, spread)
         lists = lists.agreeing_with(rank(second, terms, usage, settings))
     return _entries(lists, _headings(corpus, terms, describe(terms.entities)), pairs.frequency)
 

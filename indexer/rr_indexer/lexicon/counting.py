@@ -1,7 +1,8 @@
 """Counts the pairs of terms that share a unit."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -23,6 +24,9 @@ MAX_PAIRS = 8_000_000
 
 _WAITING_CELLS = 12_000_000
 _LONGEST_SPAN = 6
+
+Spread = Callable[[Callable[[Batch], Ints], Iterable[Batch]], Iterable[Ints]]
+"""`map`, or something like it that runs elsewhere."""
 
 
 class Tally:
@@ -68,32 +72,44 @@ class Pairs:
     """The units, or the articles, days or sources, that have each term."""
 
 
-def count_pairs(corpus: Corpus, terms: Terms, unit: Unit, count_by: CountBy, least: int) -> Pairs:
+def count_pairs(
+    corpus: Corpus, terms: Terms, unit: Unit, count_by: CountBy, least: int, spread: Spread = map
+) -> Pairs:
     groups = {"article": np.arange(corpus.articles), "day": corpus.days, "source": corpus.sources}.get(
         count_by
     )
     counts = Tally(len(terms), len(terms))
     carried: Ints = np.zeros(0, np.int64)
-    for batch in corpus.batches(groups):
-        found = terms.find(batch)
-        numbers, wanted = _units(batch, unit)
-        kept = np.flatnonzero(wanted[found.start])
-        kept = kept[np.argsort(numbers[found.start[kept]], kind="stable")]
-        start, end, term = found.start[kept], found.end[kept], found.term[kept]
-        group = (numbers[start] if groups is None else groups[batch.article[start]]) << 32
-        keys = [carried, group | term << 16 | term]  # the diagonal counts the terms themselves
-        for left, right in _neighbours(numbers[start], _span(unit)):
-            apart = (start[right] >= end[left]) | (start[left] >= end[right])
-            one, other = term[left], term[right]
-            keys.append(
-                (group[left] | np.minimum(one, other) << 16 | np.maximum(one, other))[apart & (one != other)]
-            )
-        once = distinct(np.concatenate(keys))
-        del keys
+    for pairs in spread(partial(_pairs_in, terms, unit, groups), corpus.batches(groups)):
+        once = _joined(carried, pairs)
         counts.add(np.delete(once, np.searchsorted(once, carried)))
         if groups is not None and len(once):  # the last group may go on in the next batch
             carried = once[np.searchsorted(once, once[-1] >> 32 << 32) :]
     return _symmetric(counts.table(), least)
+
+
+def _joined(carried: Ints, pairs: Ints) -> Ints:
+    """Only the first group of a batch can be the carried one, so the rest need no sorting again."""
+    shared = np.searchsorted(pairs, carried[-1], "right") if len(carried) else 0
+    return np.concatenate([distinct(np.concatenate([carried, pairs[:shared]])), pairs[shared:]])
+
+
+def _pairs_in(terms: Terms, unit: Unit, groups: Ints | None, batch: Batch) -> Ints:
+    """Each pair once for each group that has it, as group << 32 | term << 16 | term, in order."""
+    found = terms.find(batch)
+    numbers, wanted = _units(batch, unit)
+    kept = np.flatnonzero(wanted[found.start])
+    kept = kept[np.argsort(numbers[found.start[kept]], kind="stable")]
+    start, end, term = found.start[kept], found.end[kept], found.term[kept]
+    group = (numbers[start] if groups is None else groups[batch.article[start]]) << 32
+    keys = [group | term << 16 | term]  # the diagonal counts the terms themselves
+    for left, right in _neighbours(numbers[start], _span(unit)):
+        apart = (start[right] >= end[left]) | (start[left] >= end[right])
+        one, other = term[left], term[right]
+        keys.append(
+            (group[left] | np.minimum(one, other) << 16 | np.maximum(one, other))[apart & (one != other)]
+        )
+    return distinct(np.concatenate(keys))
 
 
 def _span(unit: Unit) -> int:

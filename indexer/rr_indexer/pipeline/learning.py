@@ -2,12 +2,15 @@
 
 import zlib
 from collections.abc import Iterator
+from contextlib import nullcontext
+from functools import partial
 
 from threadpoolctl import threadpool_limits
 
 from rr_indexer.lexicon.build import build_lexicon
 from rr_indexer.lexicon.corpus import Article, open_corpus
 from rr_indexer.lexicon.counting import needs_parse
+from rr_indexer.pipeline.workers import IN_PROCESS, dask_workers
 from rr_mappings.associations import Entry
 from rr_mappings.lookup import entities_by_id
 from rr_mappings.rows import annotated_from
@@ -17,15 +20,18 @@ from rr_mappings.store import Store, Table
 _FIELDS = ("units", "mentions", "title_mentions", "date", "source")
 
 
-def learn(store: Store, documents: int, settings: LexiconSettings) -> tuple[list[Entry], int]:
+def learn(store: Store, documents: int, settings: LexiconSettings, scheduler: str | None) -> tuple[list[Entry], int]:
     """The entries, and how many articles were copies of others."""
     articles = stored_articles(store, settings.max_articles / max(documents, 1))
     parsed = needs_parse(settings.unit) or needs_parse(settings.second_unit)
     # More threads save little time here, and spend much more of it waiting for each other.
-    with threadpool_limits(1), open_corpus(articles, min(documents, settings.max_articles), parsed) as corpus:
-        return build_lexicon(
-            corpus, settings, lambda ids: entities_by_id(store, ids, profiles=False)
-        ), corpus.copies
+    with (
+        threadpool_limits(1),
+        open_corpus(articles, min(documents, settings.max_articles), parsed) as corpus,
+        dask_workers(scheduler) if scheduler else nullcontext(IN_PROCESS) as workers,
+    ):
+        describe = partial(entities_by_id, store, profiles=False)
+        return build_lexicon(corpus, settings, describe, workers.map), corpus.copies
 
 
 def stored_articles(store: Store, share: float = 1.0) -> Iterator[Article]:

@@ -85,7 +85,7 @@ def relearn(writer: Writer, settings: LexiconSettings, force: bool, progress: Ca
     progress(f"Learning related terms from {documents:,} documents")
     from rr_indexer.pipeline.learning import learn  # NumPy and SciPy are slow to import, and often not needed
 
-    entries, copies = learn(store, documents, settings)
+    entries, copies = learn(store, documents, settings, writer.scheduler)
     entries = curate(entries, curation)
     summary = {
         "built": now(),

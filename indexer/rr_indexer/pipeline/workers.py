@@ -1,4 +1,4 @@
-"""Where reading and tagging run: in this process, in local ones, or on a Dask cluster."""
+"""Where reading, tagging and counting run: in this process, in local ones, or on a Dask cluster."""
 
 import gc
 import logging
@@ -30,6 +30,11 @@ class Workers:
     count: int
     """How many tasks run beside this process; 0 if they run in it."""
 
+    def map(self, function: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
+        """In order, with a bounded queue."""
+        tasks = (self.executor.submit(function, item) for item in items)
+        return (task.result() for task in ahead(tasks, 2 * self.count))
+
 
 class _Inline(Executor):
     def submit(self, function: Callable[..., T], /, *arguments: Any, **keywords: Any) -> Future[T]:
@@ -59,7 +64,7 @@ def start_workers(settings: IngestSettings, small_job: bool = False) -> Iterator
         stack.callback(gc.set_threshold, *gc.get_threshold())
         gc.set_threshold(*_SELDOM)
         if settings.scheduler:
-            yield stack.enter_context(_dask_workers(settings.scheduler))
+            yield stack.enter_context(dask_workers(settings.scheduler))
         elif small_job or settings.workers == 1:
             yield IN_PROCESS
         else:
@@ -101,7 +106,7 @@ def _serve(parent: int) -> None:
 
 
 @contextmanager
-def _dask_workers(address: str) -> Iterator[Workers]:
+def dask_workers(address: str) -> Iterator[Workers]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:

@@ -37,7 +37,9 @@ class Writer:
         self.store = store
         self.outdated_labels: set[str] = set()
         """Entities whose name this writer has changed, and which `relabel` has yet to be given."""
-        self._lease = Lease(store, settings or IngestSettings())
+        settings = settings or IngestSettings()
+        self.scheduler = settings.scheduler
+        self._lease = Lease(store, settings)
         self._holding = False
 
     @property
