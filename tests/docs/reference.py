@@ -1,6 +1,8 @@
 """Writes the command and settings reference from the code: `python -m tests.docs.reference`."""
 
 import json
+from datetime import datetime
+from enum import Enum
 from pathlib import Path
 from typing import Literal, get_args, get_origin
 
@@ -28,14 +30,24 @@ def _cell(text):
     return " ".join((text or "").split()).replace("|", "\\|")
 
 
+def _kind(option):
+    annotation = option.type_descriptor.annotation
+    if get_origin(annotation) is list:
+        [annotation] = get_args(annotation)
+    if get_origin(annotation) is Literal:
+        return "|".join(map(str, get_args(annotation)))
+    if issubclass(annotation, Enum):
+        return "|".join(member.value for member in annotation)
+    return {int: "N", float: "NUMBER", Path: "PATH", datetime: "DAY"}.get(annotation, "TEXT")
+
+
 def _table(parameters):
     rows = []
     for parameter in parameters:
         if parameter.param_type_name == "argument":
             name = parameter.metavar or parameter.name.upper()
         else:
-            choices = "|".join(map(str, getattr(parameter.type, "choices", ())))
-            value = "" if parameter.is_flag else parameter.metavar or choices or parameter.type.name.upper()
+            value = "" if parameter.is_flag else parameter.metavar or _kind(parameter)
             name = f"{', '.join(parameter.opts + parameter.secondary_opts)} {value}".strip()
         default = parameter.show_default if isinstance(parameter.show_default, str) else parameter.default
         shown = (
@@ -86,8 +98,9 @@ def _settings_table(model, prefix):
 
 def settings_page():
     introduction = (
-        "A flag wins over the environment, which wins over `./rr-index.yaml` (or `--config FILE`). In the environment,\n"
-        "`store` is `RR_STORE` and `ingest.workers` is `RR_INGEST__WORKERS`. In the file, a misspelt name is an error.\n\n"
+        "A flag wins over the environment, which wins over `./rr-index.yaml` (or `--config FILE`).\n"
+        "In the environment, `store` is `RR_STORE` and `ingest.workers` is `RR_INGEST__WORKERS`.\n"
+        "In the file, a misspelt name is an error.\n\n"
         "```yaml\nstore: http://localhost:9200\ningest:\n  workers: 4\n```\n"
     )
     sections = [

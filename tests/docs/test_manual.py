@@ -1,7 +1,7 @@
 """The manual's examples run, its links lead somewhere, and its reference is current.
 
-`console` and `python` blocks are run over the sample archive. `sh` blocks need something of the reader's, such as
-a cluster, so only their commands and flags are checked.
+`console` and `python` blocks are run over the sample archive. `sh` blocks need something of the reader's,
+such as a cluster, so only their commands and flags are checked.
 """
 
 import re
