@@ -10,15 +10,14 @@ from transformers import AutoModelForTokenClassification, AutoTokenizer
 from training.examples import read_lines, write_lines
 from training.teacher import soft_labels
 
-_TEXTS_AT_ONCE = 32
-_PASSAGES_AT_ONCE = 12
+_PASSAGES_AT_ONCE = {"cpu": 12, "cuda": 512}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
     parser.add_argument("source", choices=("wikinews", "allsides"))
-    parser.add_argument("--teacher", default="dslim/bert-large-NER")
+    parser.add_argument("--teacher", default="dslim/bert-base-NER")
     parser.add_argument("--texts", type=int, help="how many to label; by default, all")
     arguments = parser.parse_args()
     torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for each length of passage
@@ -27,8 +26,9 @@ def main() -> None:
     model = AutoModelForTokenClassification.from_pretrained(arguments.teacher).to(device).eval().bfloat16()
     chosen = islice(read_lines(arguments.work / f"{arguments.source}.jsonl.gz"), arguments.texts)
     texts = [row["text"] for row in chosen]
-    groups = (texts[first : first + _TEXTS_AT_ONCE] for first in range(0, len(texts), _TEXTS_AT_ONCE))
-    labels = (soft for group in groups for soft in soft_labels(group, model, tokenizer, _PASSAGES_AT_ONCE))
+    batch = _PASSAGES_AT_ONCE[device]
+    groups = (texts[first : first + 3 * batch] for first in range(0, len(texts), 3 * batch))
+    labels = (soft for group in groups for soft in soft_labels(group, model, tokenizer, batch))
     write_lines(
         arguments.work / f"{arguments.source}.labels.gz",
         ({"text": text, "soft": soft} for text, soft in zip(texts, labels, strict=True)),

@@ -1,6 +1,7 @@
 """Trains the tagger, on a GPU if there is one."""
 
 import argparse
+import gc
 import json
 import time
 from collections.abc import Iterator
@@ -23,20 +24,20 @@ from training.substitution import gather_pools
 from training.treebank import read_treebank, training_treebanks
 
 SHARES = {
-    "wikinews": 27,
-    "allsides": 11,
-    MADE_UP: 4,
-    "treebank": 21,
-    "fewnerd": 18,
-    "crossner": 4,
-    "masc": 5,
-    "gum-train": 3,
-    "wikigold": 2.5,
-    "uner-ewt-dev": 1,
-    "meantime": 0.5,
+    "allsides": 57,
+    "wikinews": 12,
+    MADE_UP: 3,
+    "treebank": 11,
+    "fewnerd": 10,
+    "crossner": 2,
+    "masc": 2,
+    "gum-train": 1.2,
+    "wikigold": 1.2,
+    "uner-ewt-dev": 0.4,
+    "meantime": 0.2,
 }
 _RATE = 3e-3
-_TOKENS_A_BATCH = 6000
+_TOKENS_A_BATCH = {"cpu": 6000, "cuda": 16_000}
 _FIRST_MISC = LABELS - 4
 
 
@@ -85,9 +86,10 @@ def train(diet: Diet, size: Size, work: Path, seconds: float, workers: int) -> d
     others = [parameter for parameter in student.parameters() if parameter is not student.table]
     groups = [{"params": [student.table], "weight_decay": 0.3, "eps": 1e-6}, {"params": others}]
     optimiser = torch.optim.AdamW(groups, weight_decay=0.03, betas=(0.9, 0.99), fused=True)
+    gc.freeze()  # or each process that prepares batches copies the examples to look for garbage in them
     began = time.monotonic()
     for step, batch in enumerate(
-        DataLoader(_Stream(diet, _TOKENS_A_BATCH), batch_size=None, num_workers=workers)
+        DataLoader(_Stream(diet, _TOKENS_A_BATCH[device]), batch_size=None, num_workers=workers)
     ):
         left = 1 - (time.monotonic() - began) / seconds
         if left <= 0:
@@ -103,7 +105,8 @@ def train(diet: Diet, size: Size, work: Path, seconds: float, workers: int) -> d
         optimiser.zero_grad()
         if step % 500 == 0:
             print(f"step {step}, {left:.0%} left, losses {parts.detach().cpu().numpy().round(3)}", flush=True)
-    return student.eval().export(str(vectors["words"]))
+    weights: dict[str, Any] = student.eval().export(str(vectors["words"]))
+    return weights
 
 
 def main() -> None:

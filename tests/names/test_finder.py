@@ -85,10 +85,8 @@ def test_empty_text(both, text):
     assert both.analyse(text).title_mentions == ()
 
 
-WORDS = (
-    STORY.split()
-    + ["$", "5", "31", "0", "1/0", "1999", "May", "-", "to", "%", "pm", "ago", "years", "Ltd", "Mr.", "'s", "<", ">", ",", ".", "\n", "\n\n", "and", "²", "٣", "�"]
-)
+MARKS = ["$", "-", "%", "'s", "<", ">", ",", ".", "\n", "\n\n", "²", "٣", "\ufffd"]
+WORDS = [*f"{STORY} 5 31 0 1/0 1999 May to pm ago years Ltd Mr. and".split(), *MARKS]
 TEXTS = st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=25).map(" ".join)
 
 

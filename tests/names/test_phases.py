@@ -4,7 +4,7 @@ import pytest
 
 
 def test_one_string_is_a_company_in_one_story_and_a_person_in_another(either):
-    firm = "Shares of Walter Denning fell sharply. Walter Denning Ltd has closed two plants. Walter Denning lost money."
+    firm = "Shares of Walter Denning fell. Walter Denning Ltd has closed a plant. Walter Denning lost money."
     man = "Mr. Walter Denning fell on the ice. Friends said that Walter Denning was resting."
     assert either.types(firm)["Walter Denning"] == "ORGANIZATION"
     assert either.types(man)["Walter Denning"] == "PERSON"

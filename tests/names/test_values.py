@@ -10,6 +10,9 @@ def values(reader, text, date=WEDNESDAY):
 @pytest.mark.parametrize(
     ("written", "amount", "currency"),
     [
+        ("$15M", 15_000_000, "USD"),
+        ("US $3.5 million", 3_500_000, "USD"),
+        ("N$40,000", 40_000, "NAD"),
         ("$1,250.50", 1250.5, "USD"),
         ("£3.2bn", 3_200_000_000, "GBP"),
         ("5.93 mln dlrs", 5_930_000, "USD"),

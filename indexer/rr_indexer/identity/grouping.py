@@ -160,7 +160,7 @@ def _by_preference(short: Group, options: list[Group]) -> list[Group]:
 
 def _give_by_title(short: Group, options: list[Group]) -> None:
     """ "Mrs. Clinton" is the woman among the Clintons, whoever the bare surname may be."""
-    untitled = []
+    untitled: list[Occurrence] = []
     for one in short.members:
         gender = one.gender or one.name.gender
         fitting = [long for long in options if gender and long.name.gender == gender]

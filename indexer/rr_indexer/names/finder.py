@@ -36,8 +36,8 @@ _TAG_NAMES = np.array(TAGS, object)
 _IS_PLURAL = np.isin(_TAG_NAMES, ("NNS", "NNPS"))
 _IS_PROPER = np.isin(_TAG_NAMES, ("NNP", "NNPS"))
 _GRAMMATICAL = (
-    "DT", "IN", "CC", "TO", "PRP", "PRP$", "MD", "WDT", "WP", "WRB", "RB", "RBR", "UH", "CD", "EX", "VB", "VBZ", "VBP",
-    "VBD",
+    "DT", "IN", "CC", "TO", "PRP", "PRP$", "MD", "WDT", "WP", "WRB", "RB", "RBR", "UH", "CD", "EX",
+    "VB", "VBZ", "VBP", "VBD",
 )  # fmt: skip
 _IS_GRAMMATICAL = np.isin(_TAG_NAMES, _GRAMMATICAL)
 

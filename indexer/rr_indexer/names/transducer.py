@@ -116,7 +116,7 @@ class Transducer:
         passing, following = self._passing, self._following
         opening, closing = self._automaton.first, self._automaton.last
         for start in self._starts(page, markup, first, end):
-            hits = []
+            hits: list[int] = []
             length, state = 0, opening
             for token in range(start, min(start + LONGEST_MATCH, end)):
                 symbol = full[token]

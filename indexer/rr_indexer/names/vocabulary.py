@@ -31,7 +31,7 @@ def grown(array: NDArray[_Value], used: int, rows: Sequence[object] | NDArray[_V
         longer = np.zeros((2 * needed, *array.shape[1:]), array.dtype)
         longer[:used] = array[:used]
         array = longer
-    array[used:needed] = rows
+    array[used:needed] = np.asarray(rows, array.dtype)
     return array
 
 

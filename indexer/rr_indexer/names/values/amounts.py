@@ -41,6 +41,7 @@ _CURRENCIES = {
         "AUD": "a$ au$",
         "CAD": "c$ ca$",
         "HKD": "hk$",
+        "NAD": "n$",
         "NZD": "nz$",
         "TWD": "nt$",
         "SGD": "s$",

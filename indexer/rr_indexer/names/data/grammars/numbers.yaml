@@ -6,8 +6,8 @@ lists:
   scale: [hundred, thousand, million, billion, trillion, lakh, crore, mln, bln, mn, bn, tn, mil]
   short-scale: [k, m, b]
   vague-amount: [tens, hundreds, thousands, millions, billions, trillions]
-  currency-sign: [$, US$, U.S.$, A$, AU$, C$, CA$, HK$, NZ$, NT$, R$, S$, £, €, ¥, ₹, ₩, ₽, ₦, ₪, ₱, ₺, usd, eur,
-    gbp, jpy, chf, cny, rmb, inr, cad, aud, dlrs, dm, rs]
+  currency-sign: [$, US$, U.S.$, A$, AU$, C$, CA$, HK$, N$, NZ$, NT$, R$, S$, £, €, ¥, ₹, ₩, ₽, ₦, ₪, ₱, ₺, usd,
+    eur, gbp, jpy, chf, cny, rmb, inr, cad, aud, dlrs, dm, rs]
   currency: [dollar, dollars, dlr, dlrs, cent, cents, ct, cts, euro, euros, yen, yuan, renminbi, sterling, stg,
     pence, marks, deutschemarks, franc, francs, lire, lira, peso, pesos, pesetas, rupee, rupees, rupiah, ringgit,
     baht, rouble, roubles, ruble, rubles, rand, naira, shilling, shillings, dinar, dinars, dirham, dirhams, riyal,
@@ -35,7 +35,8 @@ rules:
     type: MONEY
     defer: false
     match: >-
-      (@currency-sign $digits | /(?:RM|Rs|Rp|DM|K?[Ss]h|USD|EUR|GBP)\d+/ (("," | ".") /\d[\d.,]*/&%joined)?)
+      ((us&%capitals "$" | @currency-sign) $digits
+      | /(?:RM|Rs|Rp|DM|Dh|K?[Ss]h|USD|EUR|GBP)\d+/ (("," | ".") /\d[\d.,]*/&%joined)?)
       ($scales | @short-scale&%joined)? (dollars | usd)?
   - name: sum before a currency
     type: MONEY
