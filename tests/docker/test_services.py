@@ -128,10 +128,10 @@ def test_from_an_empty_engine_to_searches_and_dashboards(stack, tmp_path):
             assert proxy.get("/_rr/").status_code == 401
             proxy.headers.update({"authorization": ELASTIC, "host": "proxy"})
             write_lines(tmp_path / "second.jsonl", [story("second")])
-            search = {"query": {"match": {"content": "tonnes"}}}
+            search = {"query": {"match": {"content": "praised"}}}
             target = f"/{stack.name}-documents/_search"
             wait_until(lambda: proxy.post(target, json=search).json()["hits"]["total"]["value"] == 2)
-            assert "2 stories" in proxy.get("/_rr/", params={"q": "tonnes"}).text
+            assert "2 stories" in proxy.get("/_rr/", params={"q": "praised"}).text
     assert indexer.returncode == 0
     assert stack.complete("dashboards") == 0
     assert ("dashboard", f"{stack.name}--overview") in stack.kibana.imported["default"]

@@ -33,13 +33,17 @@ Describe = Callable[[Sequence[str]], Mapping[str, Entity]]
 """Gives the entities that have these ids."""
 
 
-def build_lexicon(corpus: Corpus, settings: LexiconSettings, describe: Describe, spread: Spread = map) -> list[Entry]:
+def build_lexicon(
+    corpus: Corpus, settings: LexiconSettings, describe: Describe, spread: Spread = map
+) -> list[Entry]:
     terms = choose_terms(corpus, settings)
     pairs = count_pairs(corpus, terms, settings.unit, settings.count_by, settings.min_count, spread)
     usage = read_usage(corpus, terms) if settings.measure == "blend" else None
     lists = rank(pairs, terms, usage, settings)
     if settings.second_unit:
-        second = count_pairs(corpus, terms, settings.second_unit, settings.count_by, settings.min_count, spread)
+        second = count_pairs(
+            corpus, terms, settings.second_unit, settings.count_by, settings.min_count, spread
+        )
         lists = lists.agreeing_with(rank(second, terms, usage, settings))
     return _entries(lists, _headings(corpus, terms, describe(terms.entities)), pairs.frequency)
 

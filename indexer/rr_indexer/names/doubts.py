@@ -24,11 +24,9 @@ def without_stray_first_words(markup: Markup, guesses: list[Guess]) -> list[Gues
     }
     if not doubtful:
         return guesses
-    names = {markup.key(guess.first, guess.end) for guess in guesses}
-    return [
-        g._replace(first=g.first + 1) if g in doubtful and markup.key(g.first + 1, g.end) in names else g
-        for g in guesses
-    ]
+    names = {markup.key(guess.first, guess.end).rstrip(".") for guess in guesses}
+    stray = {guess for guess in doubtful if markup.key(guess.first + 1, guess.end).rstrip(".") in names}
+    return [guess._replace(first=guess.first + 1) if guess in stray else guess for guess in guesses]
 
 
 class Doubts:

@@ -23,6 +23,7 @@ OWN_LIST = "own list"
 _SURE = 0.9
 """A guess above this is not put to a partial match's model, and is taken before the relaxed rules."""
 _SURE_OF_EDGES = 0.5
+_LONG_NAME = 3
 _LEAST_SHARE = {SURE_FIRE: 0.2, RELAXED: 0.4}
 """How likely the tagger must find a rule's type, where its own best guess is something else."""
 
@@ -87,6 +88,8 @@ class Phases:
 
     def _relaxed(self, phase: str, first: int, end: int) -> None:
         markup, doubts = self._markup, self._doubts
+        if self._with_rules:
+            self._long_listed_names(phase, first, end)
         tokens = self._open_tokens(first, end)
         if not tokens and not self._rulebook.has_own_rules:
             return
@@ -101,6 +104,16 @@ class Phases:
                 markup.claim(
                     start, stop, kind, phase, f"list of {'places' if kind == 'LOCATION' else 'organisations'}"
                 )
+
+    def _long_listed_names(self, phase: str, first: int, end: int) -> None:
+        """Where capitals say nothing, "international monetary fund" looks like any three words."""
+        markup = self._markup
+        caseless = (markup.page.styles[first:end] != USUAL).nonzero()[0] + first
+        for start, stop, kind in self._rulebook.listed.find(markup, caseless.tolist()):
+            guesses = markup.guesses_over(start, stop)
+            within = all(start <= guess.first and guess.end <= stop for guess in guesses)
+            if kind == "ORGANIZATION" and stop - start >= _LONG_NAME and stop <= end and within:
+                markup.claim(start, stop, kind, phase, "list of organisations")
 
     def _partial_match(self, phase: str, first: int, end: int) -> None:
         markup = self._markup

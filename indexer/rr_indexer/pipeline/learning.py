@@ -20,7 +20,9 @@ from rr_mappings.store import Store, Table
 _FIELDS = ("units", "mentions", "title_mentions", "date", "source")
 
 
-def learn(store: Store, documents: int, settings: LexiconSettings, scheduler: str | None) -> tuple[list[Entry], int]:
+def learn(
+    store: Store, documents: int, settings: LexiconSettings, scheduler: str | None
+) -> tuple[list[Entry], int]:
     """The entries, and how many articles were copies of others."""
     articles = stored_articles(store, settings.max_articles / max(documents, 1))
     parsed = needs_parse(settings.unit) or needs_parse(settings.second_unit)
