@@ -96,7 +96,7 @@ def split(
 def rename(
     settings: Settings,
     entity: Reference,
-    new_name: Annotated[str, typer.Argument(metavar="NAME")],
+    new_name: Annotated[str, typer.Argument(metavar="NAME", help="The name to show.")],
     as_json: AsJson = False,
 ) -> None:
     """Choose the name that an entity is shown by."""

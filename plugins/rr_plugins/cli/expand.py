@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @with_settings
 def expand(
     settings: Settings,
-    query: Annotated[list[str], typer.Argument(metavar="QUERY", show_default=False)],
+    query: Annotated[list[str], typer.Argument(metavar="QUERY", help="As for `search`.", show_default=False)],
     pin: Pins = None,
     without: Without = None,
     wide: Wide = False,
