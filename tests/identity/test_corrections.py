@@ -22,6 +22,12 @@ def correct(archive):
     corrections.suppress(writer, "He")
 
 
+def test_a_writing_stands_for_the_only_entity_that_has_it(archive):
+    assert corrections.find_entity(archive.store, "Twain").name == "Mark Twain"
+    with pytest.raises(CorrectionError, match='2 entities are called "Lindqvist"'):
+        corrections.find_entity(archive.store, "Lindqvist")
+
+
 def test_corrections_outlast_a_refit_and_can_all_be_undone(archive):
     before, clemens = archive.contents(), archive.id("Clemens")
     assert archive.pattern() == AS_INGESTED

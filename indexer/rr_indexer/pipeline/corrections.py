@@ -40,15 +40,18 @@ LONGEST_NAME = 200
 def find_entity(store: Store, reference: str) -> Entity:
     if reference and (entity := current_entity(store, reference)):
         return entity
-    named = [one for one in entities_named(store, [name_key(reference)]) if one.name == reference]
+    bearers = entities_named(store, [name_key(reference)])
+    named = [one for one in bearers if one.name == reference]
+    if not named:
+        for old in in_force(read_log(store)):
+            if old.action == "suppress" and reference in (old.entity.id, old.entity.name):
+                raise CorrectionError(f"This contradicts correction {old.number} ({old}); undo that first.")
+        named = [one for one in bearers if any(variant.text == reference for variant in one.variants)]
     if len(named) > 1:
         ids = ", ".join(sorted(one.id for one in named)[:5])
         raise CorrectionError(f'{len(named)} entities are called "{reference}"; give an id, such as {ids}.')
     if named:
         return named[0]
-    for old in in_force(read_log(store)):
-        if old.action == "suppress" and reference in (old.entity.id, old.entity.name):
-            raise CorrectionError(f"This contradicts correction {old.number} ({old}); undo that first.")
     raise CorrectionError(f'No entity has the id or name "{reference}"; `rr-index who NAME` shows ids.')
 
 
