@@ -21,7 +21,7 @@ from rr_mappings.settings.expansion import ExpansionSettings
 from rr_mappings.store import SearchRequest, Store
 
 SETS = ("reuters", "cacm", "cranfield")
-KINDS = {"org": "organisations", "exchange": "organisations", "person": "people", "topic": "topics"}
+KINDS = {"org": "organisations", "exchange": "exchanges", "person": "people", "topic": "topics"}
 NO_NAMES = {"variant_weight": 0, "entity_bonus": 0}
 ROWS: dict[str, dict[str, float]] = {
     "phrases": {**NO_NAMES, "associated_terms": 0},

@@ -1,8 +1,12 @@
 import pytest
 
+from rr_indexer.identity.appearance import packed, parse
+from rr_indexer.identity.chains import Evidence
 from rr_indexer.identity.ids import mint
 from rr_indexer.identity.models import resolve
+from rr_indexer.identity.profile import Profile
 from rr_indexer.identity.succession import succession
+from rr_indexer.identity.weighing import NameOdds, name_odds
 from tests.identity.marking import CARS, CHOIR, FISHING, document, documents, pattern, resolved
 
 
@@ -169,3 +173,15 @@ def test_ids_are_the_same_in_every_run_and_avoid_those_taken():
 def test_an_id_follows_most_of_its_mentions():
     heirs, redirects = succession({("x", "A"): 9, ("x", "B"): 4, ("y", "A"): 3, ("y", "B"): 1})
     assert (heirs, redirects) == ({"A": "x"}, {"y": "A"})
+
+
+def test_remembered_odds_follow_changes_to_an_entity():
+    profiles = [Profile() for _ in range(3)]
+    for profile, given in zip(profiles, ("Ada", "Bea", "Cy"), strict=True):
+        profile.add(Evidence(packed(parse(f"{given} Okonedo", "PERSON"))))
+    surname, remembered = Evidence(packed(parse("Okonedo", "PERSON"))), NameOdds()
+    before = remembered(surname, profiles)
+    profiles[0].add(Evidence(packed(parse("Ada Okonedo", "PERSON"))))
+    after = remembered(surname, profiles)
+    assert after == [name_odds(surname, profile) for profile in profiles]
+    assert after[0] > before[0]

@@ -7,7 +7,7 @@ from rr_indexer.identity.appearance import unpacked
 from rr_indexer.identity.chains import Evidence
 from rr_indexer.identity.clusters import Blocks, Cluster, Link
 from rr_indexer.identity.profile import Profile
-from rr_indexer.identity.weighing import IMPOSSIBLE, context_odds, context_range, name_odds
+from rr_indexer.identity.weighing import IMPOSSIBLE, NameOdds, context_odds, context_range
 from rr_mappings.settings.identity import IdentitySettings
 
 _IN_THE_DOCUMENT = 0.5
@@ -45,6 +45,7 @@ class ContextModel:
         self._rounds = settings.rounds
         self._threshold = settings.caution
         self._blocks = Blocks(settings.candidates)
+        self._name_odds = NameOdds()
         self._sure: dict[_Writing, tuple[Cluster, float]] = {}
         """Writings that no context could move, each with the size at which to check that again."""
         for cluster in sorted(known, key=lambda one: (one.profile.documents, one.id)):
@@ -75,7 +76,8 @@ class ContextModel:
             sons = [one for one in candidates if one.profile.suffix == suffix]
             if any(one.profile.apart and evidence.head in one.profile.heads for one in sons):
                 candidates = sons
-        return {one: name_odds(evidence, one.profile) for one in candidates}
+        scores = self._name_odds(evidence, [one.profile for one in candidates])
+        return dict(zip(candidates, scores, strict=True))
 
     def _contenders(self, evidence: Evidence, scores: dict[Cluster, float]) -> tuple[list[Cluster], bool]:
         """The clusters that some context could make the best, and whether the choice is made already."""

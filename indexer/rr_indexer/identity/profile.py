@@ -12,7 +12,8 @@ from rr_indexer.identity.name import Name
 
 Counts = dict[str, int]
 
-_LIMITS = {"heads": 24, "forms": 24, "terms": 120, "genders": 2, "regions": 4, "years": 40}
+_TERMS = 120
+_LIMITS = {"heads": 24, "forms": 24, "genders": 2, "regions": 4, "years": 40}
 _LEADING_HEADS = 4
 _USUAL = 0.05
 """A head with a smaller share of the documents does not speak for the entity."""
@@ -31,17 +32,23 @@ def _count(counts: Counts, value: str, step: int) -> None:
 
 
 class Profile:
-    __slots__ = ("_leading", "apart", "documents", "forms", "genders", "heads", "regions", "terms", "years")
+    __slots__ = (
+        "_leading", "_stored_terms", "_terms", "apart", "documents", "forms", "genders", "heads", "regions",
+        "revision", "years",
+    )  # fmt: skip
 
     def __init__(self) -> None:
         self.documents = 0
         self.apart = 0
         self.heads: Counts = {}
         self.forms: Counts = {}
-        self.terms: Counts = {}
         self.genders: Counts = {}
         self.regions: Counts = {}
         self.years: Counts = {}
+        self.revision = 0
+        """Rises with every change."""
+        self._terms: Counts = {}
+        self._stored_terms: Mapping[str, str] | None = None
         self._leading: list[tuple[str, Name]] | None = None
 
     @classmethod
@@ -49,25 +56,35 @@ class Profile:
         profile = cls()
         profile.documents, profile.apart = documents, stored.get("apart", 0)
         for name in _LIMITS:
-            setattr(profile, name, dict(stored.get(name, ())))
-        for count, terms in stored.get("words", {}).items():
-            profile.terms.update(dict.fromkeys(terms.split(), int(count)))
+            if name in stored:
+                setattr(profile, name, dict(stored[name]))
+        profile._stored_terms = stored.get("words")
         return profile
+
+    @property
+    def terms(self) -> Counts:
+        """Unpacked on first use, since most candidates are ruled out by their names."""
+        if self._stored_terms:
+            for count, terms in self._stored_terms.items():
+                self._terms.update(dict.fromkeys(terms.split(), int(count)))
+            self._stored_terms = None
+        return self._terms
 
     def to_json(self) -> dict[str, Any]:
         """Terms are grouped by count, which halves their size."""
-        self._prune_terms(_LIMITS["terms"])
+        self._prune_terms(_TERMS)
         by_count: dict[int, list[str]] = {}
         for term, count in self.terms.items():
             by_count.setdefault(count, []).append(term)
         stored: dict[str, Any] = {"words": {str(n): " ".join(terms) for n, terms in by_count.items()}}
         for name, limit in _LIMITS.items():
-            if name != "terms" and (counts := getattr(self, name)):
+            if counts := getattr(self, name):
                 stored[name] = commonest(counts, limit) if len(counts) > 1 else counts
         return stored | {"apart": self.apart} if self.apart else stored
 
     def add(self, evidence: Evidence, step: int = 1) -> None:
         """Count one document's evidence; a step of -1 takes it back."""
+        self.revision += 1
         self.documents += step
         self.apart += step * evidence.apart
         seen = self.heads.get(evidence.head, 0)
@@ -90,17 +107,17 @@ class Profile:
             for term in filter(counts.__contains__, terms):
                 _count(counts, term, step)
         elif not counts:
-            self.terms = dict.fromkeys(terms, 1)
+            self._terms = dict.fromkeys(terms, 1)
         else:
             for term in terms:
                 counts[term] = counts.get(term, 0) + 1
-        if len(self.terms) > 3 * _LIMITS["terms"]:
-            self._prune_terms(_LIMITS["terms"])
+        if len(self.terms) > 3 * _TERMS:
+            self._prune_terms(_TERMS)
 
     def _prune_terms(self, limit: int) -> None:
         """Of terms seen equally often the later are kept, so that a profile follows the news."""
         if len(self.terms) > limit:
-            self.terms = dict(sorted(self.terms.items(), key=itemgetter(1))[-limit:])
+            self._terms = dict(sorted(self.terms.items(), key=itemgetter(1))[-limit:])
 
     @property
     def leading(self) -> list[tuple[str, Name]]:

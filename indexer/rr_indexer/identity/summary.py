@@ -141,6 +141,6 @@ def summarise(base: Entity, sightings: Iterable[Sighting]) -> Entity:
         description=_description(descriptions, profile.documents),
         first_seen=min(dates, default=None),
         last_seen=max(dates, default=None),
-        keys=tuple(Profile.from_json({**stored, "words": {}}, 0).blocking_keys()),
+        keys=tuple(Profile.from_json(stored, 0).blocking_keys()),
         profile=stored,
     )

@@ -1,6 +1,7 @@
 """The context model's log odds that a chain belongs to an entity rather than to a new one."""
 
 import math
+from collections.abc import Sequence
 
 from rr_indexer.identity import facts
 from rr_indexer.identity.appearance import odds, unpacked
@@ -27,6 +28,8 @@ _FAMOUS_NAMESAKE = -7.0
 _OTHER_YEARS = 0.3
 _NOVELTY = 1.5
 _OTHER_GENERATION = -6.0
+_FEW = 3
+_WRITINGS_REMEMBERED = 20_000
 
 
 def _contradicts(name: Name, evidence: Evidence, profile: Profile) -> bool:
@@ -84,6 +87,35 @@ def name_odds(evidence: Evidence, profile: Profile) -> float:
     ):
         return IMPOSSIBLE
     return math.log(total) + _attribute_odds(name, evidence, profile)
+
+
+class NameOdds:
+    """`name_odds`, remembered while the entity stays as it is: "Smith" meets the same Smiths many times."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[object, ...], dict[Profile, tuple[int, float]]] = {}
+
+    def __call__(self, evidence: Evidence, profiles: Sequence[Profile]) -> list[float]:
+        if len(profiles) < _FEW or unpacked(evidence.head).key in facts.FAMOUS_CITIES:  # these read the terms
+            return [name_odds(evidence, profile) for profile in profiles]
+        if len(self._known) > _WRITINGS_REMEMBERED:
+            self._known.clear()
+        writing = (
+            evidence.head,
+            evidence.acronym,
+            evidence.apart,
+            evidence.gender,
+            evidence.region,
+            evidence.year,
+        )
+        known = self._known.setdefault(writing, {})
+        scores = []
+        for profile in profiles:
+            found = known.get(profile)
+            if found is None or found[0] != profile.revision:
+                found = known[profile] = profile.revision, name_odds(evidence, profile)
+            scores.append(found[1])
+        return scores
 
 
 def _attribute_odds(name: Name, evidence: Evidence, profile: Profile) -> float:
