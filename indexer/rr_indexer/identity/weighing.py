@@ -49,7 +49,7 @@ def _contradicts(name: Name, evidence: Evidence, profile: Profile) -> bool:
 def _may_translate(name: Name, other: Name, acronym: str) -> bool:
     """Whether two names that share an acronym are loose renderings of one, not two ways to spell it out."""
     shared = len({word[:5] for word in name.words} & {word[:5] for word in other.words})
-    if acronym in name.initials and acronym in other.initials:
+    if not name.initials.isdisjoint(other.initials):
         return shared >= 3
     return bool(acronym) and shared >= (1 if len(acronym) > 2 else 2)
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from rr_indexer.names.definitions import definitions
 from rr_indexer.names.doubts import Doubts
 from rr_indexer.names.grammar import RELAXED, SURE_FIRE
 from rr_indexer.names.guesses import Guess
@@ -42,6 +43,8 @@ class Phases:
 
     def run(self, body: int) -> None:
         size = len(self._markup.keys)
+        if self._with_rules and "(" in self._markup.keys:
+            self._defined_names(body)
         self._rules(SURE_FIRE, SURE_FIRE, body, size)
         self._partial_match(FIRST_MATCH, body, size)
         self._adopt(RELAXED, body, size, _SURE)
@@ -58,6 +61,16 @@ class Phases:
         free = self._name_like[first:end] > self._markup.claim_array[first:end]
         tokens: list[int] = (free.nonzero()[0] + first).tolist()
         return tokens
+
+    def _defined_names(self, body: int) -> None:
+        """The tagger tends to cut a long name short, or in two, at "on" or "and"."""
+        markup = self._markup
+        brackets = [token for token, key in enumerate(markup.keys) if key == "(" and token >= body]
+        for first, end in definitions(markup.page.words, brackets):
+            is_body = markup.share(end + 1, end + 2, "ORGANIZATION") > _SURE_OF_EDGES
+            is_whole = all(first <= guess.first for guess in markup.guesses_over(first, end))
+            if is_body and is_whole and markup.is_free(first, end):
+                markup.claim(first, end, "ORGANIZATION", SURE_FIRE, "defined by an acronym")
 
     def _rules(self, rules: str, phase: str, first: int, end: int) -> None:
         markup = self._markup
