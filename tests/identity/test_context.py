@@ -185,3 +185,18 @@ def test_remembered_odds_follow_changes_to_an_entity():
     after = remembered(surname, profiles)
     assert after == [name_odds(surname, profile) for profile in profiles]
     assert after[0] > before[0]
+
+
+def test_bodies_with_the_same_initials_stay_apart_under_a_loose_acronym():
+    cars = f"The [O American Motor Association] ([O AMOA]) met. {CARS}"
+    choir = f"The [O American Music Association] ([O AMOA]) met. {CHOIR}"
+    assert resolved(cars, cars, choir) == "aa aa bb"
+
+
+def test_initials_are_not_the_last_syllable_of_a_name():
+    assert resolved("[P Pak Song Un] spoke at the [O U.N.]") == "ab"
+
+
+@pytest.mark.parametrize("writing", ["District of Columbia", "D.C."])
+def test_a_known_city_taken_for_an_organisation_founds_no_entity(writing):
+    assert resolved("In [L Washington].", "In [L Washington].", f"The [O {writing}] voted.") == "a a a"

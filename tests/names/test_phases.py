@@ -87,3 +87,43 @@ def test_the_name_of_a_thing_is_not_a_place(either):
 
 def test_a_one_word_title_before_a_story_with_and(rules):
     assert len(rules.analyse("Cats and dogs fell from the sky.", title="France").title_mentions) == 1
+
+
+def test_an_acronym_in_brackets_settles_the_edges_of_a_name(both):
+    text = "Envoys at the Standing Forum on Ports and Canals (SFPC) met. The SFPC said that it would vote."
+    assert set(both.types(text)) == {"Standing Forum on Ports and Canals", "SFPC"}
+
+
+def test_brackets_define_no_organisation_if_the_acronym_is_not_one(both):
+    assert both.types("The Gross Domestic Product (GDP) rose, and GDP per head fell.") == {}
+
+
+def test_a_party_tag_leaves_only_its_state(both):
+    text = "It was blocked by Sen. Alvin Okonedo, R-Ky., and Rep. Nora R Quill (D-Calif.), who left."
+    assert both.types(text) == {
+        "Alvin Okonedo": "PERSON",
+        "Ky.": "LOCATION",
+        "Nora R Quill": "PERSON",
+        "Calif.": "LOCATION",
+    }
+
+
+def test_a_title_is_never_a_name(either):
+    text = "Both Mr. Kochel and Mr. Okonedo spoke. Later Mr. Kochel left, said Sen. John Quill, R-Ariz."
+    people = {name for name, kind in either.types(text).items() if kind == "PERSON"}
+    assert people == {"Kochel", "Okonedo", "John Quill"}
+
+
+def test_page_furniture_has_no_names(both):
+    text = (
+        "Prices rose on Monday.\n\nStory Continued Below\n\nThey fell later. Hide Caption 1 of 5\n\n"
+        "Sign up for Daily Newsletters, and agree to our Privacy Policy\n\n"
+        "Copyright 2019 Norvex Media, LLC. Click here for permission."
+    )
+    names = {name for name, kind in both.types(text).items() if kind != "DATE"}
+    assert names == {"Norvex Media, LLC"}
+
+
+def test_the_adjective_of_a_place_is_not_a_place(both):
+    text = "The South Korean firm has a Middle Eastern partner in Jordan."
+    assert both.types(text) == {"Jordan": "LOCATION"}

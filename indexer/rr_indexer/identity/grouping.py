@@ -120,7 +120,8 @@ def _can_cross_types(short: Group, long: Group) -> bool:
     if name.type == "LOCATION" and any(one.before in _LOCATIVE for one in short.members):
         return name.is_acronym
     if long.name.type == "PERSON":
-        return name.words[-1] == long.name.words[-1]
+        is_initials = name.is_acronym and len(name.key) < 3  # "U.N." is not "Kim Jong Un"
+        return name.words[-1] == long.name.words[-1] and not is_initials
     return name.key in long.name.initials or (name.type == "PERSON" and name.words == long.name.words[:1])
 
 

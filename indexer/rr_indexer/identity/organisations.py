@@ -197,10 +197,8 @@ def blocks(name: Name) -> list[str]:
 def searches(name: Name) -> list[str]:
     """The blocks that can hold the same organisation."""
     stem = blocks(name)[-1]
-    places = facts.known_places().get(name.key, ())
-    mistyped = [
-        f"={one.name.replace(' ', '')}" for one in places if one.kind == "country" or len(name.key) > 3
-    ]
+    places = facts.known_places().get(name.text.lower().replace(" ", ""), ())
+    mistyped = [f"={one.name.replace(' ', '')}" for one in places if one.kind != "state" or len(name.key) > 3]
     if len(name.words) == 1:
         return [f"^{name.key}", f"{name.key} +", stem, *mistyped]
     acronyms = sorted(name.initials)

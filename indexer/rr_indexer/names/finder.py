@@ -13,6 +13,7 @@ from rr_indexer.names.doubts import without_stray_first_words
 from rr_indexer.names.guesses import decode
 from rr_indexer.names.headline import body_start
 from rr_indexer.names.markup import Found, Markup
+from rr_indexer.names.mending import mended
 from rr_indexer.names.network import Network
 from rr_indexer.names.page import PARAGRAPH, SENTENCE, USUAL, Page, lay_out
 from rr_indexer.names.partial import Judge
@@ -113,7 +114,7 @@ class NameFinder:
         name_like = _name_like(page, scores.tags)
         keys = self._vocabulary.folded.take(page.numbers).tolist()
         markup = Markup(page, keys, name_like, scores, rulebook.stop_names)
-        guesses = without_stray_first_words(markup, guesses)
+        guesses = without_stray_first_words(markup, guesses if use == "tagger" else mended(markup, guesses))
         markup.set_guesses(with_own_names(markup, guesses, rulebook) if rulebook.own_names.kinds else guesses)
         seen = symbols(page, scores.tags, name_like, rulebook.alphabet)
         mark_values(markup, seen, rulebook, today)

@@ -56,7 +56,8 @@ class KnownNames:
                 self._seen.add(name)
                 for place, word in enumerate(name[0]):
                     names = self._by_word.setdefault(word, [])
-                    if len(names) < _NAMES_A_WORD and (markup.name_like[first + place] or not place):
+                    may_start = not place or (markup.name_like[first + place] and len(word) > 1)
+                    if may_start and len(names) < _NAMES_A_WORD:
                         names.append((*name, place))
         self._read = len(markup.found)
 

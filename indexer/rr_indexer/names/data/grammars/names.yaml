@@ -27,6 +27,10 @@ lists:
   settlement: [city, town, village, capital, port, province, state, island, region, district, suburb]
   compass: [northern, southern, eastern, western, central, northeastern, northwestern, southeastern, southwestern]
   saint: [san, santa, santo, sao, saint]
+  control: [click, tap, hide, show, toggle, replay, read, watch, view, see, manage, continue, story, article]
+  controlled: [here, more, caption, videos, comments, newsletters, preferences, reading, continued, continues,
+    highlights, below]
+  web-page: [newsletter, newsletters, privacy policy, cookie policy, terms of service, terms of use]
   artefact: [shuttle, spacecraft, hurricane, typhoon, cyclone, uss, hms]
 
 # Names in which "and" or a possessive would otherwise be taken for the end.
@@ -47,6 +51,8 @@ parts:
 rules:
   - {name: name of a thing, type: MISC, defer: false, match: '@artefact [ $name ]'}
   - {name: ticker, type: MISC, defer: false, match: '"<" [ /[A-Z]{1,5}\.?/ ("."? /[A-Z]{1,2}/&%joined)? ] ">"'}
+  - {name: page furniture, type: MISC, defer: false, match: '[ @control&%capital @controlled+ ]'}
+  - {name: page furniture, type: MISC, defer: false, match: '[ (daily | weekly | email)? @web-page ]'}
   - {name: title, type: PERSON, match: '@title+ [ (@particle "-"?)* $person ]'}
   - {name: office, type: PERSON, match: '@office [ $person ]'}
   - {name: relative, type: PERSON, match: '(his | her | their | whose) @relative ","? [ $person ]'}
@@ -72,7 +78,7 @@ rules:
   - {name: head word, phase: relaxed, type: LOCATION, match: '[ $name @place-head&%name | (lake&%name | mount | mt | gulf of | cape&%name) $name ]'}
   - {name: given name, phase: relaxed, type: PERSON, match: '(@office | @profession | @place-adjective)? [ (@given-name&%name&!@common-word&!@saint | /[A-Z]\.(?:[A-Z]\.)?/&!@country) @particle* $person ]'}
   - {name: given name and surname, phase: relaxed, type: PERSON, match: '(@office | @profession | @place-adjective)? [ @given-name&%name /[A-Z]\./? @surname&%name&!@place-head ]'}
-  - {name: speaker, phase: relaxed, type: PERSON, match: '[ %name&!@common-word&!@place&!%capitals $personal? ] (said | says | told | added)'}
-  - {name: like entities, phase: relaxed, type: LOCATION, match: '<LOCATION> (and | or) [ %name&!@common-word&!@place-adjective $word* ]'}
-  - {name: like entities, phase: relaxed, type: PERSON, match: '<PERSON> (and | or) [ %name&!@common-word&!@place $personal* ]'}
+  - {name: speaker, phase: relaxed, type: PERSON, match: '[ %name&!@title&!@common-word&!@place&!%capitals $personal? ] (said | says | told | added)'}
+  - {name: like entities, phase: relaxed, type: LOCATION, match: '<LOCATION> (and | or) [ %name&!@title&!@common-word&!@place-adjective $word* ]'}
+  - {name: like entities, phase: relaxed, type: PERSON, match: '<PERSON> (and | or) [ %name&!@title&!@common-word&!@place $personal* ]'}
   - {name: country, phase: relaxed, type: LOCATION, match: '[ @country&%name | us&%capitals&%name ]'}

@@ -1,0 +1,52 @@
+"""Mends the kinds of guess that the tagger habitually gets wrong."""
+
+from collections.abc import Iterable, Iterator
+
+from rr_indexer.names.guesses import LONGEST_NAME, Guess
+from rr_indexer.names.lists import Listed, listed_words
+from rr_indexer.names.markup import Markup
+
+_TITLES = frozenset(["mr", "mrs", "ms", "dr", "sen.", "sens", "rep", "reps", "gov", "gen", "sgt"])
+_LEGAL_FORMS = frozenset(["llc", "llp", "inc", "ltd", "plc"])
+_PARTIES = frozenset("RDI")
+_SIDES = frozenset(["eastern", "western", "northern", "southern"])
+
+
+def mended(markup: Markup, guesses: Iterable[Guess]) -> list[Guess]:
+    kept: list[Guess] = []
+    for guess in guesses:
+        if guess.end - guess.first > 1 or markup.keys[guess.first].rstrip(".") not in _LEGAL_FORMS:
+            kept += _mend(markup, guess)
+        elif kept and _precedes_legal_form(markup, kept[-1], guess):
+            kept[-1] = kept[-1]._replace(end=guess.end)
+    return kept
+
+
+def _precedes_legal_form(markup: Markup, name: Guess, form: Guess) -> bool:
+    follows = markup.keys[name.end : form.first] in ([], [","])
+    return follows and name.kind == "ORGANIZATION" and form.end - name.first <= LONGEST_NAME
+
+
+def _mend(markup: Markup, guess: Guess) -> Iterator[Guess]:
+    first, end, kind = guess[:3]
+    keys = markup.keys
+    if markup.page.words[first] in _PARTIES and (end - first == 1 or _is_state_tag(markup, first, end)):
+        # "Rand Paul, R-Ky." and "(D)" give a party, and perhaps a state.
+        if end - first > 2:
+            yield guess._replace(first=first + 2, kind="LOCATION")
+    elif kind == "PERSON" and (keys[first] in _TITLES or keys[first].rstrip(".") in _TITLES):
+        if end - first > 1:
+            yield guess._replace(first=first + 1)
+    elif kind == "LOCATION" and end - first > 1 and _is_adjective(keys[end - 1]):
+        yield guess._replace(kind="MISC")
+    else:
+        yield guess
+
+
+def _is_state_tag(markup: Markup, first: int, end: int) -> bool:
+    return end - first > 2 and markup.keys[first + 1] == "-" and markup.keys[first - 1] in {",", "("}
+
+
+def _is_adjective(key: str) -> bool:
+    """The last word of "South Korean" or "Middle Eastern"."""
+    return key in _SIDES or bool(listed_words().get(key, 0) & Listed.PLACE_ADJECTIVE.value)
