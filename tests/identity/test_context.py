@@ -200,3 +200,16 @@ def test_initials_are_not_the_last_syllable_of_a_name():
 @pytest.mark.parametrize("writing", ["District of Columbia", "D.C."])
 def test_a_known_city_taken_for_an_organisation_founds_no_entity(writing):
     assert resolved("In [L Washington].", "In [L Washington].", f"The [O {writing}] voted.") == "a a a"
+
+
+@pytest.mark.parametrize(
+    ("short", "formal"), [("Senate", "U.S. Senate"), ("House", "House of Representatives")]
+)
+def test_a_formal_name_joins_the_body_that_is_usually_named_for_short(short, formal):
+    stories = [f"The [O {short}] met. {CARS}"] * 9 + [f"The [O {formal}] met. {CARS}"]
+    assert set(resolved(*stories).split()) == {"a"}
+
+
+def test_a_body_of_another_country_stays_apart():
+    home = [f"The [O Senate] met. {CARS}"] * 9 + [f"The [O U.S. Senate] met. {CARS}"] * 3
+    assert resolved(*home, f"The [O Italy Senate] met. {CHOIR}") == "a " * 12 + "b"

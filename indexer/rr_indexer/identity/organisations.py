@@ -81,6 +81,16 @@ def _without_country(name: Name) -> tuple[str, ...]:
     return _split_country(name.words)[1]
 
 
+def is_formal_name(long: Name, short: Name) -> bool:
+    """As "U.S. Senate" is for the body that its own country's papers call "Senate"."""
+    words = _without_country(long)
+    return short.words != long.words and short.words in (words, _without_members(words))
+
+
+def _without_members(words: tuple[str, ...]) -> tuple[str, ...]:
+    return words[:1] if words[1:] == ("representatives",) else words
+
+
 def _without_trade(words: tuple[str, ...]) -> tuple[str, ...]:
     while len(words) > 1 and words[-1] in facts.TRADE_WORDS:
         words = words[:-1]
@@ -132,7 +142,7 @@ def odds(name: Name, source: Name) -> float | None:
         return _RESPELLED
     if country_of(short) and _split_country(short.words) == _split_country(long.words):
         return _SAME_WORD
-    if short.words == _without_country(long):
+    if is_formal_name(long, short):
         # Many countries have a "Senate" or a "Labour Party": only the context can say whose is meant.
         return _WITHOUT_COUNTRY + _RESPELLED * (len(short.words) > 2) + _SHORTENED * (len(short.words) == 1)
     if short.words == long.words[: len(short.words)] and _is_distinctive(short.words):
@@ -202,4 +212,4 @@ def searches(name: Name) -> list[str]:
     if len(name.words) == 1:
         return [f"^{name.key}", f"{name.key} +", stem, *mistyped]
     acronyms = sorted(name.initials)
-    return [stem, *(f"={letters}" for letters in acronyms), f"={name.words[0]}", *mistyped]
+    return [stem, *(f"={letters}" for letters in acronyms), f"={_without_country(name)[0]}", *mistyped]

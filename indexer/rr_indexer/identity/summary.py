@@ -10,6 +10,7 @@ from rr_indexer.identity.appearance import parse
 from rr_indexer.identity.chains import Evidence, evidence_of
 from rr_indexer.identity.grouping import commonest_type
 from rr_indexer.identity.occurrences import Occurrence, read_occurrences
+from rr_indexer.identity.organisations import spells_out
 from rr_indexer.identity.profile import Profile, commonest
 from rr_indexer.identity.surroundings import description_of, topic_words
 from rr_mappings.documents import NAME_TYPES, Annotated, NameType
@@ -86,8 +87,8 @@ def display_name(variants: tuple[Variant, ...], kind: NameType) -> str:
         elif kind == "PERSON":
             is_full = len(name.words) > 1 and len(name.words[0]) > 1 and not name.title
         else:
-            spells_out = usual.is_acronym and usual.key not in name.words
-            is_full = len(name.words) > 1 and (spells_out or variant.count * 4 >= variants[0].count)
+            is_expansion = usual.is_acronym and usual.key not in name.words and spells_out(usual, name)
+            is_full = len(name.words) > 1 and (is_expansion or variant.count * 4 >= variants[0].count)
         is_attested = variant.count >= _FULL_NAME_SHARE * variants[0].count
         return (
             is_full and is_attested,

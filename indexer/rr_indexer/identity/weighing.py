@@ -7,6 +7,7 @@ from rr_indexer.identity import facts
 from rr_indexer.identity.appearance import odds, unpacked
 from rr_indexer.identity.chains import Evidence
 from rr_indexer.identity.name import Name
+from rr_indexer.identity.organisations import country_of, is_formal_name
 from rr_indexer.identity.profile import Profile
 
 IMPOSSIBLE = -math.inf
@@ -58,6 +59,8 @@ def _support(name: Name, head: Name, documents: int) -> float:
     """Anyone may be called by a part of their name. Any other novelty is no likelier for being famous."""
     if name.key == head.key:
         return documents
+    if name.type == head.type == "ORGANIZATION" and is_formal_name(name, head):
+        return math.sqrt(documents) if country_of(name) else documents
     is_part = name.type == head.type == "PERSON" and len(name.words) <= len(head.words)
     return documents if is_part and name.suffix in ("", head.suffix) else min(documents, _NOVELTY)
 
