@@ -17,7 +17,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
     parser.add_argument("source", choices=("wikinews", "allsides"))
-    parser.add_argument("--teacher", default="dslim/bert-base-NER")
+    parser.add_argument("--teacher", default="dslim/bert-large-NER")
     parser.add_argument("--texts", type=int, help="how many to label; by default, all")
     arguments = parser.parse_args()
     torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for each length of passage

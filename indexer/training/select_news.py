@@ -37,7 +37,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--words", type=int, default=8_000_000)
+    parser.add_argument("--words", type=int, default=6_600_000)
     arguments = parser.parse_args()
     news = arguments.data / "news"
     wikinews = read_lines(news / "wikinews.jsonl.gz")

@@ -24,17 +24,17 @@ from training.substitution import gather_pools
 from training.treebank import read_treebank, training_treebanks
 
 SHARES = {
-    "allsides": 57,
-    "wikinews": 12,
-    MADE_UP: 3,
-    "treebank": 11,
-    "fewnerd": 10,
-    "crossner": 2,
-    "masc": 2,
-    "gum-train": 1.2,
-    "wikigold": 1.2,
-    "uner-ewt-dev": 0.4,
-    "meantime": 0.2,
+    "wikinews": 27,
+    "allsides": 11,
+    MADE_UP: 4,
+    "treebank": 21,
+    "fewnerd": 18,
+    "crossner": 4,
+    "masc": 5,
+    "gum-train": 3,
+    "wikigold": 2.5,
+    "uner-ewt-dev": 1,
+    "meantime": 0.5,
 }
 _RATE = 3e-3
 _TOKENS_A_BATCH = {"cpu": 6000, "cuda": 16_000}
