@@ -12,6 +12,7 @@ from rr_indexer.identity.resolution import name_clusters
 from rr_indexer.identity.splitting import entity_at
 from rr_indexer.identity.succession import succession
 from rr_indexer.pipeline.correction_log import Correction, apply_splits, current_ids, in_force, read_log
+from rr_indexer.pipeline.garbage import collecting_seldom
 from rr_indexer.pipeline.moving import finish_correction
 from rr_indexer.pipeline.writer import Writer
 from rr_mappings.batching import batched
@@ -20,7 +21,7 @@ from rr_mappings.lookup import all_documents, documents_by_id, entities_by_id
 from rr_mappings.settings.identity import IdentitySettings
 from rr_mappings.store import Table
 
-_DOCUMENTS_AT_ONCE = 2000
+_DOCUMENTS_AT_ONCE = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +90,7 @@ def _inherit_ids(read: Sequence[_Read], fixed: Mapping[str | None, Cluster]) -> 
     return redirects
 
 
+@collecting_seldom()
 def reidentify(
     writer: Writer, settings: IdentitySettings, progress: Callable[[str], object] = lambda _: None
 ) -> Reidentified:

@@ -13,6 +13,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from rr_indexer.pipeline.garbage import SELDOM, collecting_seldom
 from rr_mappings.errors import RrError, UsageError
 from rr_mappings.settings.ingest import IngestSettings
 
@@ -20,8 +21,6 @@ T = TypeVar("T")
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _CONNECT_SECONDS = 10
-_SELDOM = 200_000, 20, 20
-"""When to look for reference cycles. A batch makes millions of objects, and next to no cycles."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,9 +59,7 @@ def ahead(items: Iterable[T], lead: int) -> Iterator[T]:
 @contextmanager
 def start_workers(settings: IngestSettings, small_job: bool = False) -> Iterator[Workers]:
     """A small job is done sooner than local processes would start."""
-    with ExitStack() as stack:
-        stack.callback(gc.set_threshold, *gc.get_threshold())
-        gc.set_threshold(*_SELDOM)
+    with collecting_seldom(), ExitStack() as stack:
         if settings.scheduler:
             yield stack.enter_context(dask_workers(settings.scheduler))
         elif small_job or settings.workers == 1:
@@ -101,7 +98,7 @@ def _serve(parent: int) -> None:
 
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)
-    gc.set_threshold(*_SELDOM)
+    gc.set_threshold(*SELDOM)
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
