@@ -30,5 +30,6 @@ def refit(store: Store, settings: Settings, observer: Observer = _SILENT) -> Non
 def refit_is_due(store: Store, settings: Settings) -> bool:
     """A share of the store, so that the cost of all refits together grows only as the store does."""
     changes = store.state(lease.RECORD).get("changes", 0) - store.state(REFIT_RECORD).get("changes", 0)
-    limits = settings.ingest
-    return bool(changes >= max(limits.refit_changes, limits.refit_share * store.count(Table.DOCUMENTS)))
+    limits, documents = settings.ingest, store.count(Table.DOCUMENTS)
+    enough = max(limits.refit_changes, limits.refit_share * documents)
+    return bool(changes >= enough and documents <= limits.refit_max_documents)

@@ -26,3 +26,5 @@ class IngestSettings(Section):
     """With --watch, refit once the changes since the last refit reach this share of the store."""
     refit_changes: int = Field(default=1000, ge=1)
     """With --watch, never refit for fewer changes than this."""
+    refit_max_documents: int = Field(default=50_000, ge=0)
+    """With --watch, never refit a larger store than this, since a refit holds all its names in memory."""

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from rich.padding import Padding
 from rich.text import Text
 
 from rr_plugins.cli.output import out, plain_table, printable
@@ -13,6 +12,7 @@ if TYPE_CHECKING:
 
 _STYLES = {"name": "bold yellow", "word": "bold", "associate": "underline"}
 _OTHER_NAMESAKES = 3
+_INDENT = " " * 4
 
 
 def show_results(results: "Results", offset: int) -> None:
@@ -40,8 +40,10 @@ def show_results(results: "Results", offset: int) -> None:
 def _show_expansion(expansion: "Expansion") -> None:
     for concept in expansion.concepts:
         live = [addition for addition in concept.additions if addition.state == "on"]
-        if meant := [described(candidate) for candidate in concept.candidates if candidate.chosen]:
-            line = Text.assemble((printable(concept.text), "cyan"), " is ", Text(" or ").join(meant))
+        if chosen := [candidate for candidate in concept.candidates if candidate.chosen]:
+            line = Text(" or ").join(map(described, chosen))
+            if [candidate.name.casefold() for candidate in chosen] != [concept.text.casefold()]:
+                line = Text.assemble((printable(concept.text), "cyan"), " is ", line)
             if variants := [f'"{printable(each.text)}"' for each in live if each.kind == "variant"]:
                 line.append(f"; also searched as {', '.join(variants)}")
             out.print(line)
@@ -54,9 +56,11 @@ def _show_hit(rank: int, hit: "Found") -> None:
     title = _marked(hit.title) if hit.title.text else Text("(no title)")
     out.print(Text.assemble(f"{rank:>2}. ", title), style="bright_blue")
     details = filter(None, (hit.date and hit.date[:10], hit.source, hit.url or f"id {hit.id}"))
-    out.print(Padding.indent(Text(printable(" · ".join(details)), "dim"), 4))
+    out.print(Text(_INDENT + printable(" · ".join(details)), "dim"), soft_wrap=True)  # keeps a URL whole
     if hit.snippet.text:
-        out.print(Padding.indent(_marked(hit.snippet), 4))
+        for line in _marked(hit.snippet).wrap(out, out.width - len(_INDENT)):
+            line.rstrip()
+            out.print(Text.assemble(_INDENT, line))
 
 
 def _marked(marked: "Marked") -> Text:
