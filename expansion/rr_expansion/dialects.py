@@ -8,7 +8,8 @@ from rr_expansion.syntax import Clause, Group, Literal, Node, Parser, QuerySynta
 
 _OWN = re.compile(
     r"""(?P<open>\() | (?P<close>\))
-    | (?P<conjunction>AND|OR)(?![^\s("“]) | (?P<modifier>NOT(?![^\s("“]) | (?<![^\s(])[+-](?=[^\W\d]|["“(]))
+    | (?P<conjunction>AND|OR)(?![^\s("“])
+    | (?P<modifier>NOT(?![^\s("“]) | (?<![^\s(])[+-](?=[^\W\d]|["“(]|\d{4}\b))
     | ["“](?P<literal>[^"“”]*)["”]
     | (?P<word>[^\s()]+)""",
     re.VERBOSE,
@@ -46,7 +47,9 @@ class _OwnParser(Parser):
             if clause.conjunction == "OR":
                 sides.append([])
             sides[-1].append(clause)
-        if len(sides) == 1 or all(clause.conjunction != "AND" for clause in clauses):
+        has_and = any(clause.conjunction == "AND" for clause in clauses)
+        has_or_not = any(clause.conjunction == "OR" and clause.modifier == "-" for clause in clauses)
+        if len(sides) == 1 or not (has_and or has_or_not):
             return grouped(clauses, require_all=False, skip_blank=True)
         return Group(should=tuple(grouped(side, require_all=False, skip_blank=True) for side in sides))
 

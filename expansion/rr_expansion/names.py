@@ -7,15 +7,12 @@ from rr_expansion.knowledge import Known, Writing
 from rr_expansion.namesakes import Namesake
 from rr_expansion.records import Addition, Candidate, Concept
 from rr_expansion.spans import Span
-from rr_expansion.sureness import sureness
+from rr_expansion.sureness import fewest_uses, sureness
 from rr_expansion.words import Frequencies, contains
 from rr_mappings.settings.expansion import ExpansionSettings
 
 _VARIANTS = 4
 _PINNED_BONUS = 3.0
-_ATTESTED = 2
-_ATTESTED_SHARE = 0.1
-"""A writing seen once is likely a slip or a mistaken merge, unless the entity itself is rare."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +56,7 @@ class Weigher:
         return Addition(f"entity:{known.id}", "entity", known.name, weight, reason, phrases, known.id)
 
     def _variants(self, span: Span, known: Known, belief: float) -> Iterator[Addition]:
-        least = min(_ATTESTED, _ATTESTED_SHARE * known.mentions)
+        least = fewest_uses(known)
         attested = (writing for writing in known.writings if writing.count >= least and writing.words)
         sure = {writing: sureness(known, writing, self.uses, self.frequencies) for writing in attested}
         safe = [writing for writing in sure if sure[writing] >= self.settings.min_sureness]

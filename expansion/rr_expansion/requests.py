@@ -1,7 +1,7 @@
 """Rewrites the body of a search request, and leaves all else in it as it was."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from rr_expansion.budget import clauses_of, within_budget
@@ -94,7 +94,7 @@ class _Clauses:
         self._steering = steering
         self._budget = settings.max_clauses
         self._read = 0
-        self._names_only: dict[int, Dsl] = {}
+        self._expanded: dict[int, tuple[TextClause, Expansion]] = {}
         self.expansions: list[Expansion] = []
 
     def expanded(self, kind: str, body: Mapping[str, Any]) -> Dsl | None:
@@ -117,11 +117,14 @@ class _Clauses:
         builder = ClauseBuilder(
             clause, expansion, self._scope, number if self._settings.name_clauses else None
         )
-        typed = self._names_only[id(body)] = builder.with_names()
-        return builder.with_associated(typed, widest, self._steering.wide)
+        self._expanded[id(body)] = clause, expansion
+        return builder.with_associated(builder.with_names(), widest, self._steering.wide)
 
     def for_highlighting(self, _: str, body: Mapping[str, Any]) -> Dsl | None:
-        return self._names_only.get(id(body))
+        if id(body) not in self._expanded:
+            return None
+        scope = replace(self._scope, for_highlighting=True)
+        return ClauseBuilder(*self._expanded[id(body)], scope, None).with_names()
 
     def _afforded(self, expansion: Expansion, clause: TextClause, fields: int) -> Expansion:
         """The typed words are sent a second time, and counting them repeats a name's additions."""

@@ -72,9 +72,13 @@ class Rewriter:
         return cls(StoreKnowledge(store), settings or ExpansionSettings())
 
     def expand(
-        self, text: str, steering: Steering = _UNSTEERED, *, operators: bool = True, named: bool = True
+        self, text: str, steering: Steering = _UNSTEERED, *, operators: bool = True, named: bool | None = None
     ) -> ExpandedQuery:
-        """Without `operators`, quotes, AND, OR and NOT are plain words. If `named`, hits say why."""
+        """Without `operators`, quotes, AND, OR and NOT are plain words.
+
+        If `named`, hits say why they matched. By default, that follows the setting `name_clauses`.
+        """
+        named = self.settings.name_clauses if named is None else named
         node = _parse(text, operators)
         expansion = read(text, list(runs_of(node)), self.knowledge, self.settings, steering)
         expansion = within_budget(expansion, steering.off, self.settings.max_clauses)
@@ -85,5 +89,5 @@ class Rewriter:
         self, body: Mapping[str, Any], steering: Steering = _UNSTEERED, *, fields: Sequence[str] | None = None
     ) -> Rewritten:
         """Expand a `_search` or `_count` body. For an index that is not ours, name its `fields`."""
-        scope = OWN if fields is None else Scope(tuple(fields))
+        scope = OWN if fields is None else Scope((fields,) if isinstance(fields, str) else tuple(fields))
         return rewrite_request(body, scope, self.knowledge, self.settings, steering)

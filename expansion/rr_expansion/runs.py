@@ -34,9 +34,11 @@ def read_queries(file: Path) -> dict[str, str]:
     """Lines of `id<TAB>query`."""
     queries: dict[str, str] = {}
     for number, line in numbered_lines(file):
-        id, tab, text = (part.strip(" ") for part in line.partition("\t"))
+        id, _, text = (part.strip(" ") for part in line.rstrip().partition("\t"))
+        if id.startswith('"'):  # as spreadsheets quote every cell
+            id, text = (cell.removeprefix('"').removesuffix('"').replace('""', '"') for cell in (id, text))
         try:
-            if not tab or len(id.split()) != 1:
+            if "\t" not in line or "\t" in text.strip() or len(id.split()) != 1:
                 raise UsageError("Write an id without spaces, a tab, and the query.")
             if id in queries:
                 raise UsageError(f"The id {id} was used before.")

@@ -16,6 +16,8 @@ class Scope:
     """The fields that the `entities` field speaks for. A title need not name what its story mentions."""
     only_index: str | None = None
     """Set where the search may cover other indices too, which must not be expanded."""
+    for_highlighting: bool = False
+    """A highlighter marks only the fields that a query names, so none may stand in for another."""
 
     def resolve(self, written: Iterable[str]) -> tuple[tuple[str, float], ...]:
         """Those of a query's fields, written as "title^3" or "body*", that are in scope."""
@@ -25,7 +27,11 @@ class Scope:
             for field in self.fields:
                 if field == pattern or ("*" in pattern and fnmatchcase(field, pattern)):
                     boosts[field] = boosts.get(field, 1.0) * float(boost or 1)
-        if self.with_entities and boosts.get(CONTENT, 0) >= boosts.get("text", 0):
+        if (
+            self.with_entities
+            and not self.for_highlighting
+            and boosts.get(CONTENT, 0) >= boosts.get("text", 0)
+        ):
             boosts.pop("text", None)  # whatever it matches, the field that holds a copy of it matches
         return tuple(boosts.items())
 

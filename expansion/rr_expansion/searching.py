@@ -40,6 +40,12 @@ class Search:
     """How many of the entities commonest among all the hits to list."""
     newest_first: bool = False
 
+    def __post_init__(self) -> None:
+        if isinstance(self.sources, str) or isinstance(self.entities, str):
+            raise UsageError("Give sources and entities as lists, even if there is only one.")
+        if self.facets < 0:
+            raise UsageError("The number of facets cannot be negative.")
+
 
 @dataclass(frozen=True, slots=True)
 class Found:
@@ -101,7 +107,7 @@ def search(store: Store, request: Search, settings: ExpansionSettings | None = N
     if browsing:
         expanded = ExpandedQuery(Everything(), Expansion(""))
     elif request.expand:
-        expanded = Rewriter.of(store, settings).expand(request.text, request.steering)
+        expanded = Rewriter.of(store, settings).expand(request.text, request.steering, named=True)
     else:
         expanded = unexpanded(request.text)
     query = Bool(must=(expanded.query,), filter=filters) if filters else expanded.query

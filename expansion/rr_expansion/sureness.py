@@ -5,6 +5,14 @@ from collections.abc import Mapping
 from rr_expansion.knowledge import Known, Writing
 from rr_expansion.words import Frequencies
 
+_ATTESTED = 2
+_ATTESTED_SHARE = 0.1
+
+
+def fewest_uses(known: Known) -> float:
+    """A writing seen once is likely a slip or a mistaken merge, unless the entity itself is rare."""
+    return min(_ATTESTED, _ATTESTED_SHARE * known.mentions)
+
 
 def sureness(known: Known, writing: Writing, uses: Mapping[str, int], frequencies: Frequencies) -> float:
     """The share of a writing's occurrences that mean the entity, counting those that are no name at all."""

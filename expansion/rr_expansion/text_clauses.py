@@ -1,5 +1,6 @@
 """Reads the four full-text queries of the engines' language into one form."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +14,7 @@ OUTER_OPTIONS = ("boost", "_name")
 
 _BY_WORDS = ("best_fields", "most_fields", "cross_fields")
 _LONGEST = 10_000
+_FIELD = re.compile(r"[^^]*(?:\^(?:\d+(?:\.\d*)?|\.\d+))?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,9 +66,13 @@ def read_clause(kind: str, body: Mapping[str, Any]) -> TextClause | None:
     ):
         return None
     node = _parse(kind, text, options)
-    if node is None or not (isinstance(fields, list) and all(isinstance(field, str) for field in fields)):
+    if node is None or not (isinstance(fields, list) and all(map(_is_field, fields))):
         return None
     return TextClause(kind, options, text, node, tuple(fields), combination)
+
+
+def _is_field(written: object) -> bool:
+    return isinstance(written, str) and bool(_FIELD.fullmatch(written))
 
 
 def _parse(kind: str, text: str, options: Mapping[str, Any]) -> Node | None:

@@ -2,11 +2,13 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-WORD = re.compile(r"\w+(?:[.'’&]\w+|,[0-9]{3})*")
+_LETTERS = r"\w[\w\u0300-\u036f]*"
+WORD = re.compile(rf"{_LETTERS}(?:[.'’&]{_LETTERS}|,[0-9]{{3}})*")
 """Close to Unicode word breaking, which keeps "U.S", "O'Neill" and "1,000" whole."""
 
 STOP_WORDS = frozenset(
@@ -20,7 +22,8 @@ STOP_WORDS = frozenset(
 @lru_cache(maxsize=20_000)
 def words_of(text: str) -> tuple[str, ...]:
     """The words that a store indexes, in lower case."""
-    words = (word.removesuffix("'s") for word in WORD.findall(text.lower().replace("’", "'")))
+    plain = unicodedata.normalize("NFC", text).lower().replace("’", "'")
+    words = (word.removesuffix("'s") for word in WORD.findall(plain))
     return tuple(word for word in words if word not in STOP_WORDS)
 
 

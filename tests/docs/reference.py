@@ -68,8 +68,11 @@ def commands_page():
         reads = " It takes the [options for reading files](#options-for-reading-files)." * (
             "Reading files" in panels
         )
-        sections.append(f"## {path}\n\n{_cell(command.help)}{reads}\n{_table(panels.pop(None, []))}")
-        shared |= panels
+        own = panels.pop(None, [])
+        for panel, parameters in panels.items():
+            common = [each.opts for each in shared.setdefault(panel, parameters)]
+            own += [each for each in parameters if each.opts not in common]
+        sections.append(f"## {path}\n\n{_cell(command.help)}{reads}\n{_table(own)}")
     sections += [f"## {title}\n{_table(shared[panel])}" for panel, title in _SHARED.items()]
     introduction = (
         "Results go to standard output, and progress and warnings to standard error. "

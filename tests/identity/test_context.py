@@ -213,3 +213,8 @@ def test_a_formal_name_joins_the_body_that_is_usually_named_for_short(short, for
 def test_a_body_of_another_country_stays_apart():
     home = [f"The [O Senate] met. {CARS}"] * 9 + [f"The [O U.S. Senate] met. {CARS}"] * 3
     assert resolved(*home, f"The [O Italy Senate] met. {CHOIR}") == "a " * 12 + "b"
+
+
+def test_a_rank_between_two_names_is_a_middle_name():
+    assert parse("Zeno Baron Quill", "PERSON").words == ("zeno", "baron", "quill")
+    assert parse("Texas Sen. Quill", "PERSON").words == ("quill",)

@@ -61,6 +61,26 @@ def test_q_with_no_field_and_a_body(proxy, index):
     assert "_source" not in reply.json()["hits"]["hits"][0]
 
 
+def test_a_bad_search_leaves_the_others_of_its_msearch_expanded(proxy, index):
+    reply = proxy("POST", f"/{index}/_msearch", [{}, BODY, {}, BODY | {"sort": ["absent"]}])
+    good, bad = reply.json()["responses"]
+    assert {hit["_id"] for hit in good["hits"]["hits"]} == EXPANDED
+    assert (bad["status"], reply.headers["x-rr-expansion"]) == (400, "rewritten")
+
+
+@pytest.mark.parametrize("kind", ["query_string", "simple_query_string", "multi_match"])
+def test_variants_are_highlighted_when_the_query_names_no_field(proxy, index, kind):
+    body = {"query": {kind: {"query": "international monetary fund"}}, "highlight": {"fields": {"text": {}}}}
+    hits = proxy("POST", f"/{index}/_search", body | {"size": 50}).json()["hits"]["hits"]
+    assert any("<em>IMF</em>" in text for hit in hits for text in hit.get("highlight", {}).get("text", ()))
+
+
+def test_a_malformed_boost_is_the_callers_error(proxy, index):
+    query = {"multi_match": {"query": "international monetary fund", "fields": ["title^x"]}}
+    reply = proxy("POST", f"/{index}/_search", {"query": query})
+    assert (reply.status, reply.headers["x-rr-expansion"]) == (400, "unchanged")
+
+
 def test_count_and_msearch(proxy, index):
     assert proxy("POST", f"/{index}/_count", {"query": ALL_WORDS}).json()["count"] == len(EXPANDED)
     lines = [{"index": index}, BODY, {"index": "absent"}, BODY, {"index": [index]}, {"size": 0}]

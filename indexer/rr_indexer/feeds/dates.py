@@ -126,7 +126,9 @@ def _numeric_day(match: re.Match[str], order: DateOrder | None) -> date:
 
 
 def full_year(two_digits: int) -> int:
-    return two_digits + (1900 if two_digits >= 69 else 2000)
+    """The latest year that ends so, up to next year: news is not dated far ahead."""
+    latest = datetime.now(UTC).year + 1
+    return latest - (latest - two_digits) % 100
 
 
 def _with_clock(day: date, rest: str) -> date:

@@ -1,6 +1,8 @@
 """Bytes become text."""
 
+import logging
 import re
+from functools import cache
 
 from rr_indexer.feeds.limits import BadInputError
 
@@ -17,7 +19,16 @@ def encoding_of(data: bytes, declared: str | None = None) -> str:
     from charset_normalizer import from_bytes
 
     best = from_bytes(data, cp_isolation=_CANDIDATES, threshold=0.5, preemptive_behaviour=False).best()
+    if best and best.encoding == "cp1252":
+        _warn_of_guess()
     return best.encoding if best else "utf-8"
+
+
+@cache
+def _warn_of_guess() -> None:
+    logging.getLogger(__name__).warning(
+        "Some input is not Unicode, and is read as Windows-1252. If its accents look wrong, give --encoding."
+    )
 
 
 def _is_mostly_utf_8(data: bytes) -> bool:

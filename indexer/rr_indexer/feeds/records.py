@@ -1,5 +1,6 @@
 """Recognises the fields of a record: a JSON object, a row of a table, or a row of an index."""
 
+import logging
 import math
 import re
 from collections.abc import Iterator, Mapping
@@ -37,6 +38,7 @@ _HTML = re.compile(r"</(p|div|a|b|i|em|strong|span|h[1-6]|li)>|<(p|br ?/?)>", re
 _ENTITY = re.compile(r"&(#\d{1,7}|#x[0-9a-fA-F]{1,6}|[A-Za-z]\w{1,31});")
 _PROSE_WORDS = 40
 _MISSING = object()
+_log = logging.getLogger(__name__)
 
 ROLES = tuple(_USUAL_NAMES)
 
@@ -87,6 +89,7 @@ class _Fields:
     """Hands out a record's values by role. Whatever is not taken whole stays in `extra`."""
 
     def __init__(self, record: Mapping[str, Any], settings: FeedSettings) -> None:
+        self._settings = settings
         self._record, self._usual = record, usual_fields(tuple(record))
         self._mapped = {
             role: [found for name in mapped_names(settings, role) if (found := _look_up(record, name))]
@@ -97,10 +100,12 @@ class _Fields:
         self.extra = dict(record)
 
     def candidates(self, role: str) -> list[tuple[str, Any]]:
-        usual = self._usual[role]
-        return self._mapped.get(role) or [
-            (key, self._record[key]) for key in usual if key not in self._claimed
-        ]
+        if mapped := self._mapped.get(role):
+            return mapped
+        usual = [(key, self._record[key]) for key in self._usual[role] if key not in self._claimed]
+        if usual and role in self._mapped:
+            _warn_of_stand_in(role, getattr(self._settings, f"{role}_field"), usual[0][0])
+        return usual
 
     def id(self) -> str:
         for key, value in self.candidates("id"):
@@ -143,6 +148,14 @@ class _Fields:
             if isinstance(inner := _unwrap(value), str) and inner.strip():
                 return inner.strip()
         return None
+
+
+@lru_cache(maxsize=256)
+def _warn_of_stand_in(role: str, wanted: str, used: str) -> None:
+    """Once, and no error, because the files of one folder may name their fields differently."""
+    _log.warning(
+        "Some records have no field %r (--%s-field), so %r is read in its place.", wanted, role, used
+    )
 
 
 def _look_up(record: Mapping[str, Any], name: str) -> tuple[str, Any] | None:

@@ -30,6 +30,7 @@ _JOINED_INITIALS = re.compile(r"\b([A-Z])\.(?=[A-Z])")
 _NICKNAME_INSIDE = re.compile(r"""\s["“(][^"”)]+["”)](?=\s)""")
 _RUN_ON = re.compile(r"( [A-Z][a-z]{3,})(?<!Fitz)[A-Z].*")
 _SUFFIXES = facts.GENERATIONS | facts.DEGREES
+_RANKS = {"baron", "count", "duke", "earl", "king", "lord", "prince", "queen", "sultan"}
 _SHORT_GENERATIONS = {"junior": "jr", "senior": "sr"}
 
 
@@ -49,6 +50,13 @@ def _is_title(words: list[str]) -> bool:
     return len(words) > 2 or words[0] not in {"duke", "major", "prince", "king", "queen", "lady", "sultan"}
 
 
+def _starts_name(words: list[str], n: int) -> bool:
+    """Whether this is a title, as in "Texas Sen. Cruz", and not a middle name, as in "Sacha Baron Cohen"."""
+    listed, word = facts.frequencies(), words[n]
+    is_middle = n == 1 and len(words) == 3 and word in _RANKS and words[0] not in listed.ordinary
+    return word in facts.TITLES and word not in listed.surnames and not is_middle
+
+
 def _without_overrun(words: list[str]) -> list[str]:
     """Drop what a span took in by mistake: "Why Obama", "Texas Sen. Cruz", "Bob Corker Robert"."""
     listed = facts.frequencies()
@@ -57,7 +65,7 @@ def _without_overrun(words: list[str]) -> list[str]:
         if is_name or (len(words) > 2 and words[0] not in facts.OPENERS):
             break
         words = words[1:]
-    titles = [n for n, word in enumerate(words[:-1]) if word in facts.TITLES and word not in listed.surnames]
+    titles = [n for n in range(len(words) - 1) if _starts_name(words, n)]
     start = titles[-1] if titles else 0
     for n in range(start + 2, len(words)):
         word, earlier = words[n], words[start:n]

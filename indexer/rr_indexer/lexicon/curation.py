@@ -9,6 +9,7 @@ import yaml
 from rr_mappings.associations import KINDS, Associate, Entry, Lexicon, Term
 from rr_mappings.errors import UsageError
 from rr_mappings.keys import name_key
+from rr_mappings.yaml_errors import reading_yaml
 
 EVERYTHING = "*"
 MAX_BYTES = 1_000_000
@@ -24,22 +25,13 @@ class Curation:
 
 
 def read_curation(file: Path) -> Curation:
-    try:
+    with reading_yaml(file):
         with file.open("rb") as stream:
             data = stream.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise UsageError(f"{file} is larger than the limit of {MAX_BYTES:,} bytes.")
         # Nodes, not values: "no" and "1.10" stay words, and a term written twice keeps both of its lists.
         root = yaml.compose(data, yaml.BaseLoader)
-    except OSError as error:
-        raise UsageError(f"Cannot read {file}: {error.strerror}.") from None
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise UsageError(f"{file}, line {line}, is not valid YAML: {error.problem}.") from None
-    except yaml.YAMLError:
-        raise UsageError(f"{file} is not text in UTF-8 or UTF-16.") from None
-    except RecursionError:
-        raise UsageError(f"{file} is nested too deeply.") from None
     if root is None:
         raise UsageError(f"{file} is empty. To remove all pairs, load a file with only the line 'pin:'.")
     sections: dict[str, dict[str, list[str]]] = {"pin": {}, "block": {}}

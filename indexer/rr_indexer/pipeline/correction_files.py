@@ -13,6 +13,7 @@ from rr_indexer.pipeline.writer import Writer
 from rr_mappings.keys import name_key
 from rr_mappings.lookup import current_entity, entities_named
 from rr_mappings.store import Store
+from rr_mappings.yaml_errors import reading_yaml
 
 _ACTIONS = {"merge": {"into"}, "split": {"variants", "documents", "new"}, "rename": {"to"}, "suppress": set()}
 
@@ -78,12 +79,12 @@ def export_corrections(store: Store) -> str:
     return yaml.safe_dump(entries, allow_unicode=True, sort_keys=False, default_flow_style=None, width=200)
 
 
-def _parse(source: str | bytes) -> list[_Entry]:
-    try:
+def _parse(source: str | bytes, origin: str) -> list[_Entry]:
+    with reading_yaml(origin, CorrectionError):
         # This loader makes every value text, so that the names NO and 007 stay as written.
-        return TypeAdapter(list[_Entry]).validate_python(yaml.load(source, yaml.BaseLoader) or [])
-    except yaml.YAMLError as error:
-        raise CorrectionError(f"The corrections are not YAML: {' '.join(str(error).split())}") from error
+        values = yaml.load(source, yaml.BaseLoader) or []
+    try:
+        return TypeAdapter(list[_Entry]).validate_python(values)
     except ValidationError as error:
         first = error.errors()[0]
         if not first["loc"]:
@@ -162,9 +163,9 @@ class _Loader:
         return None if same else made
 
 
-def load_corrections(writer: Writer, source: str | bytes) -> list[Correction]:
+def load_corrections(writer: Writer, source: str | bytes, origin: str = "The file") -> list[Correction]:
     """Make the corrections in a YAML file that do not yet hold: all of them, or none."""
-    entries = _parse(source)
+    entries = _parse(source, origin)
     made: list[Correction] = []
     with writer.lease():
         finish_correction(writer)

@@ -1,5 +1,7 @@
 """The text index's fields, and an analyzer that comes close to the engines' `english`."""
 
+import unicodedata
+
 import tantivy
 from tantivy import Filter, Tokenizer
 
@@ -39,12 +41,18 @@ SCHEMA = (
 )
 
 
+def composed(text: str) -> str:
+    """The analyzer folds "ü", but not "u" with a combining mark, as macOS writes it."""
+    return unicodedata.normalize("NFC", text)
+
+
 def indexed(row: Row) -> tantivy.Document:
     document = tantivy.Document()
     document.add_text("id", row["id"])
-    document.add_text("title", row.get("title", ""))
-    document.add_text(CONTENT, row.get("title", ""))
-    document.add_text(CONTENT, row.get("text", ""))
+    title = composed(row.get("title", ""))
+    document.add_text("title", title)
+    document.add_text(CONTENT, title)
+    document.add_text(CONTENT, composed(row.get("text", "")))
     for entity in row.get("entities", ()):
         document.add_text("entities", entity)
     if row.get("source"):

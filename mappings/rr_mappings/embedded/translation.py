@@ -6,7 +6,7 @@ import tantivy
 from tantivy import Occur
 
 from rr_mappings.dates import DAY_MILLISECONDS, milliseconds
-from rr_mappings.embedded.text_schema import ANALYZER, SCHEMA, UNDATED
+from rr_mappings.embedded.text_schema import ANALYZER, SCHEMA, UNDATED, composed
 from rr_mappings.query import Best, Bool, Dated, Everything, OneOf, Phrase, Query, Weighted, Words
 
 _Q = tantivy.Query
@@ -16,7 +16,9 @@ def to_tantivy(query: Query) -> tantivy.Query:
     match query:
         case Words(text, field, require_all):
             occur = Occur.Must if require_all else Occur.Should
-            return _Q.boolean_query([(occur, _term(field, word)) for word in ANALYZER.analyze(text)])
+            return _Q.boolean_query(
+                [(occur, _term(field, word)) for word in ANALYZER.analyze(composed(text))]
+            )
         case Phrase():
             return _phrase(query)
         case OneOf(field, values):
@@ -54,7 +56,7 @@ def _term(field: str, word: str) -> tantivy.Query:
 
 
 def _phrase(query: Phrase) -> tantivy.Query:
-    tokens = ANALYZER.pre_tokenize(query.text).tokens
+    tokens = ANALYZER.pre_tokenize(composed(query.text)).tokens
     if len(tokens) < 2:
         return to_tantivy(Words(query.text, query.field))
     return _Q.phrase_query(

@@ -10,6 +10,7 @@ from pydantic_settings import EnvSettingsSource, SettingsError
 
 from rr_mappings.errors import UsageError
 from rr_mappings.settings import Settings
+from rr_mappings.yaml_errors import reading_yaml
 
 DEFAULT_FILE = Path("rr-index.yaml")
 
@@ -48,20 +49,14 @@ def _validated(values: Mapping[str, Any]) -> Settings:
         setting = ".".join(map(str, first["loc"]))
         if first["type"] == "extra_forbidden":
             raise UsageError(f"There is no setting called {setting}.") from None
+        if first["type"] == "path_not_file":
+            raise UsageError(f"The setting {setting} names {first['input']}, which is not a file.") from None
         raise UsageError(f"The setting {setting} is wrong: {first['msg']}.") from None
 
 
 def _read(file: Path) -> dict[str, Any]:
-    try:
+    with reading_yaml(file):
         values = yaml.safe_load(file.read_bytes()) or {}
-    except OSError as error:
-        raise UsageError(f"Cannot read {file}: {error.strerror}.") from None
-    except yaml.MarkedYAMLError as error:
-        # The parser's full message quotes the line, which may hold a password.
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise UsageError(f"{file}, line {line}, is not valid YAML: {error.problem}.") from None
-    except yaml.YAMLError:
-        raise UsageError(f"{file} is not text in UTF-8 or UTF-16.") from None
     if not isinstance(values, dict):
         raise UsageError(f"{file} must hold lines of the form 'setting: value'.")
     return {str(key): value for key, value in values.items()}

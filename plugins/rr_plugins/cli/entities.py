@@ -174,7 +174,7 @@ def load(
     from rr_indexer.pipeline.correction_files import load_corrections
 
     with _writing(settings) as writer:
-        made = load_corrections(writer, file.read_bytes())
+        made = load_corrections(writer, file.read_bytes(), str(file))
     if as_json:
         write_json([_as_json(correction) for correction in made])
         return

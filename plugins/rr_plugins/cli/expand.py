@@ -10,7 +10,7 @@ from rich.text import Text
 from rr_mappings.settings import Settings
 from rr_plugins.cli.options import AsJson, with_settings
 from rr_plugins.cli.output import out, plain_table, printable, warn, write_json
-from rr_plugins.cli.steering import Pins, Wide, Without, described, unused_pins
+from rr_plugins.cli.steering import Pins, Wide, Without, described, unused_flags
 
 if TYPE_CHECKING:
     from rr_expansion import Addition, Expansion
@@ -34,7 +34,7 @@ def expand(
         expanded = Rewriter.of(store, settings.expansion).expand(
             text, Steering(without or (), pin or (), wide)
         )
-    for warning in unused_pins(expanded.expansion, pin):
+    for warning in unused_flags(expanded.expansion, pin, without):
         warn(warning)
     if as_json:
         write_json(expanded.to_json())

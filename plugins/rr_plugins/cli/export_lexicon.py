@@ -1,12 +1,12 @@
 """`rr-index export lexicon`."""
 
 from rr_mappings.settings import Settings
-from rr_plugins.cli.options import with_settings
+from rr_plugins.cli.options import AsJson, with_settings
 from rr_plugins.cli.output import warn, write_json
 
 
 @with_settings
-def export_lexicon(settings: Settings) -> None:
+def export_lexicon(settings: Settings, as_json: AsJson = True) -> None:
     """Write each term with its nouns ("associates"), compounds and entities, best first, as JSON Lines."""
     from rr_indexer.pipeline.relearn import freshness
     from rr_mappings.associations import whole_lexicon, with_current_entities

@@ -25,7 +25,10 @@ def export_synonyms(
     min_sureness: Annotated[
         float, typer.Option(min=0.51, max=1, help="The least share of a variant's uses that mean its entity.")
     ] = 0.85,
-    min_count: Annotated[int, typer.Option(min=1, help="The fewest uses of a variant.")] = 1,
+    min_count: Annotated[
+        int | None,
+        typer.Option(min=1, help="The fewest uses of a variant.", show_default="2, or 1 for a rare entity"),
+    ] = None,
     limit: Annotated[
         int | None,
         typer.Option(

@@ -12,7 +12,7 @@ from rr_mappings.store import MAX_HITS
 from rr_plugins.cli.options import AsJson, with_settings
 from rr_plugins.cli.output import warn, write_json
 from rr_plugins.cli.search_view import show_results
-from rr_plugins.cli.steering import NoExpand, Pins, Wide, Without, unused_pins
+from rr_plugins.cli.steering import NoExpand, Pins, Wide, Without, unused_flags
 
 if TYPE_CHECKING:
     from rr_expansion import Search
@@ -97,7 +97,7 @@ def search(
         check_query(request.text)
     with rr_expansion.open_store(settings) as store:
         results = rr_expansion.search(store, request, settings.expansion)
-    for warning in unused_pins(results.expansion, pin):
+    for warning in unused_flags(results.expansion, pin, without):
         warn(warning)
     if as_json:
         write_json(results.to_json())

@@ -1,5 +1,6 @@
 """What `search` and `expand` share: the flags that steer an expansion, and how one is shown."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -36,11 +37,13 @@ def described(candidate: "Candidate") -> Text:
     return Text.assemble((printable(candidate.name), "bold"), f" ({printable(', '.join(about))})")
 
 
-def unused_pins(expansion: "Expansion", pins: list[str] | None) -> list[str]:
-    """A warning for each pin that had no effect."""
-    used = {candidate.id for concept in expansion.concepts for candidate in concept.candidates}
-    return [
-        f"No name in the query can mean {pin}, so that pin does nothing."
-        for pin in pins or ()
-        if pin not in used
-    ]
+def unused_flags(expansion: "Expansion", pins: list[str] | None, without: list[str] | None) -> Iterator[str]:
+    """A warning for each that had no effect."""
+    candidates = {candidate.id for concept in expansion.concepts for candidate in concept.candidates}
+    for pin in pins or ():
+        if pin not in candidates:
+            yield f"No name in the query can mean {pin}, so that pin does nothing."
+    additions = {addition.id for addition in expansion.additions()}
+    for id in without or ():
+        if id not in additions:
+            yield f"The query has no addition {id} to leave out; 'rr-index expand' lists their ids."

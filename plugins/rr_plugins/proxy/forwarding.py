@@ -3,9 +3,10 @@
 import asyncio
 import logging
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, replace
 
+from aiohttp import ClientResponse
 from starlette.types import Receive, Scope, Send
 
 from rr_expansion import Steering
@@ -15,7 +16,15 @@ from rr_plugins.proxy.bodies import decompressed, read_body
 from rr_plugins.proxy.following import Follower
 from rr_plugins.proxy.metrics import Metrics, Outcome
 from rr_plugins.proxy.refusal import RefusedError
-from rr_plugins.proxy.searches import OUR_HEADERS, RETRIED, SEARCH_PATH, Rewrite, SearchRewriter, steering_of
+from rr_plugins.proxy.searches import (
+    OUR_HEADERS,
+    RETRIED,
+    SEARCH_PATH,
+    Rewrite,
+    SearchRewriter,
+    refused_items,
+    steering_of,
+)
 from rr_plugins.proxy.upstream import Outgoing, Upstream, end_to_end, relay, without
 
 _log = logging.getLogger(__name__)
@@ -138,22 +147,31 @@ class Proxy:
         return "rewritten" if rewrite else "unchanged", rewrite
 
     async def _sent(self, rewrite: Rewrite, send: Send) -> bool:
-        """Relays the reply, unless the engine refuses what we made of the search."""
+        """Relays the reply, unless the engine refuses what we made of the whole request."""
         async with await self.upstream.open(rewrite.request) as reply:
             body = await reply.read() if rewrite.items or reply.status in RETRIED else None
             if reply.status in RETRIED:
                 return False
-            if body and rewrite.was_refused(
-                decompressed(body, reply.headers.get("content-encoding", "")) or b""
-            ):
-                return False
-            if dropped := sum(
-                each.state == "dropped" for one in rewrite.expansions for each in one.additions()
-            ):
-                self.metrics.dropped.inc(dropped)
-            await relay(reply, send, self._reported("rewritten"), body)
+            refused = _refused(reply, body, list(rewrite.items))
+            if not refused:
+                if dropped := sum(
+                    each.state == "dropped" for one in rewrite.expansions for each in one.additions()
+                ):
+                    self.metrics.dropped.inc(dropped)
+                await relay(reply, send, self._reported("rewritten"), body)
+                return True
+        async with await self.upstream.open(rewrite.restoring(refused)) as reply:
+            body = await reply.read()
+            ours = _refused(reply, body, refused) != refused  # they fail only as we wrote them
+            rest: Outcome = "rewritten" if len(refused) < len(rewrite.items) else "unchanged"
+            await relay(reply, send, self._reported("failed" if ours else rest), body)
         return True
 
     def _reported(self, outcome: Outcome) -> list[tuple[str, str]]:
         self.metrics.searches[outcome].inc()
         return [("x-rr-expansion", outcome)]
+
+
+def _refused(reply: ClientResponse, body: bytes | None, items: Sequence[int]) -> list[int]:
+    plain = body and decompressed(body, reply.headers.get("content-encoding", ""))
+    return refused_items(plain or b"", items)

@@ -1,8 +1,8 @@
 """From a search as the caller sent it to the one that the engine gets."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import unquote, unquote_plus
 
@@ -44,20 +44,27 @@ def _listed(header: str) -> frozenset[str]:
 class Rewrite:
     request: Outgoing
     expansions: tuple[Expansion, ...]
-    items: tuple[int, ...] = ()
-    """Which searches of an `_msearch` were changed."""
+    items: Mapping[int, bytes] = field(default_factory=dict)
+    """The searches of an `_msearch` that were changed, by number, as they came."""
 
-    def was_refused(self, reply: bytes) -> bool:
-        """Whether the reply to an `_msearch`, which is 200 whatever happens, has an error for one of them."""
-        if b'"error"' not in reply:
-            return False
-        try:
-            responses = from_json(reply)["responses"]
-            return any(
-                "error" in responses[n] and responses[n].get("status", 400) in RETRIED for n in self.items
-            )
-        except (ValueError, LookupError):  # `filter_path` or `format` has changed the reply's shape
-            return True
+    def restoring(self, items: Sequence[int]) -> Outgoing:
+        """The `_msearch` with only these of its searches as they came."""
+        assert isinstance(self.request.body, bytes)
+        lines = self.request.body.split(b"\n", 2 * _MOST_SEARCHES)
+        for item in items:
+            lines[2 * item + 1] = self.items[item]
+        return replace(self.request, body=b"\n".join(lines))
+
+
+def refused_items(reply: bytes, items: Sequence[int]) -> list[int]:
+    """Those for which the reply to an `_msearch`, which is 200 whatever happens, has an error."""
+    if b'"error"' not in reply:
+        return []
+    try:
+        responses = from_json(reply)["responses"]
+        return [n for n in items if "error" in responses[n] and responses[n].get("status", 400) in RETRIED]
+    except (ValueError, LookupError):  # `filter_path` or `format` has changed the reply's shape
+        return list(items)
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +96,7 @@ class SearchRewriter:
     def _several(self, request: Outgoing, plain: bytes, indices: str) -> Rewrite | None:
         *lines, rest = plain.split(b"\n", 2 * _MOST_SEARCHES)
         expansions: list[Expansion] = []
-        items = []
+        items = {}
         for item in range(len(lines) // 2):
             header, body = (
                 parse_object(lines[2 * item + n], self.settings.serve.max_body_depth) for n in (0, 1)
@@ -99,9 +106,8 @@ class SearchRewriter:
             named = header.get("index") or header.get("indices") or indices
             rewritten = self._body(body, ",".join(map(str, named)) if isinstance(named, list) else str(named))
             if rewritten.expansions:
-                lines[2 * item + 1] = to_json(rewritten.body)
+                items[item], lines[2 * item + 1] = lines[2 * item + 1], to_json(rewritten.body)
                 expansions += rewritten.expansions
-                items.append(item)
         if not items:
             return None
         # We must be able to read the reply.
@@ -109,7 +115,7 @@ class SearchRewriter:
         request = _changed(
             request.with_header("accept-encoding", encoding), request.target, b"\n".join([*lines, rest])
         )
-        return Rewrite(request, tuple(expansions), tuple(items))
+        return Rewrite(request, tuple(expansions), items)
 
     def _body(self, body: Mapping[str, Any], indices: str) -> Rewritten:
         expansion = self.settings.expansion
