@@ -1,6 +1,7 @@
 import pytest
 
 from rr_indexer.feeds.dates import full_year
+from tests.support import cli
 
 
 @pytest.mark.parametrize(("written", "year"), [(63, 1963), (99, 1999), (0, 2000), (24, 2024)])

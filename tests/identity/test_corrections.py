@@ -113,7 +113,7 @@ def test_yaml_carries_corrections_to_a_store_with_other_ids(embedded, new_settin
         ("- suppress: Nobody", 'Entry 2: No entity has the id or name "Nobody"'),
         ("- {merge: Harper}", "Entry 2: a merge needs into"),
         ("- {supress: Harper}", "Entry 2 supress"),
-        ("- [", "not YAML"),
+        ("- [", "not valid YAML"),
     ],
 )
 def test_a_bad_file_changes_nothing(embedded, second, message):

@@ -82,3 +82,15 @@ def test_prominence_weighs_the_prior_and_the_writing():
 def test_a_period_replaces_the_prior():
     george, jeb = entities(*BUSHES)
     assert rank_entities("Bush", [george, jeb], {george.id: 1, jeb.id: 2})[0].entity == jeb
+
+
+@pytest.mark.parametrize(
+    ("writings", "shown"),
+    [
+        ({"Norvex Media, LLC": 90, "Norvex Media": 5}, "Norvex Media"),
+        ({"SFPC": 90, "al-Qanal": 2}, "SFPC"),
+        ({"SFPC": 90, "Standing Forum on Ports and Canals": 2}, "Standing Forum on Ports and Canals"),
+    ],
+)
+def test_the_name_shown_for_an_organisation(writings, shown):
+    assert display_name(tuple(Variant(*pair) for pair in writings.items()), "ORGANIZATION") == shown

@@ -97,7 +97,11 @@ def display_name(variants: tuple[Variant, ...], kind: NameType) -> str:
             -len(text),
         )
 
-    return max(variants, key=rank).text
+    best = max(variants, key=rank).text
+    bare, comma, form = best.rpartition(", ")
+    return (
+        bare if comma and form.lower().rstrip(".") in facts.LEGAL_FORMS and kind == "ORGANIZATION" else best
+    )
 
 
 def _description(counts: Mapping[str, int], documents: int) -> str:
