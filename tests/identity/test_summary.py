@@ -5,7 +5,7 @@ import pytest
 
 from rr_indexer.identity.models import resolve
 from rr_indexer.identity.prominence import lookup_keys, rank_entities
-from rr_indexer.identity.summary import sightings_of, summarise
+from rr_indexer.identity.summary import display_name, sightings_of, summarise
 from rr_mappings.entities import Entity, Variant
 from tests.identity.marking import document, documents
 
