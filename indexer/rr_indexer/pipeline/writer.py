@@ -30,6 +30,8 @@ from rr_mappings.settings.ingest import IngestSettings
 from rr_mappings.store import Row, Store, Table
 
 _DOCUMENTS_AT_ONCE = 500
+_LABELS_AT_ONCE = 50_000
+"""Many, because each group of labels is a pass over the documents that have any of them."""
 
 
 class Writer:
@@ -108,7 +110,7 @@ class Writer:
 
     def relabel(self, ids: Iterable[str]) -> None:
         """Bring these entities' labels, which charts show, into line with their names."""
-        for batch in batched(sorted(ids), _DOCUMENTS_AT_ONCE):
+        for batch in batched(sorted(ids), _LABELS_AT_ONCE):
             with self.lease():
                 journal = {**_journal((), (), ()), "relabel": batch}
                 self._lease.record(pending=journal)
