@@ -7,7 +7,7 @@ from rr_expansion.knowledge import Known, Writing
 from rr_expansion.namesakes import Namesake
 from rr_expansion.records import Addition, Candidate, Concept
 from rr_expansion.spans import Span
-from rr_expansion.sureness import fewest_uses, sureness
+from rr_expansion.sureness import fewest_uses, is_stray, sureness
 from rr_expansion.words import Frequencies, contains
 from rr_mappings.settings.expansion import ExpansionSettings
 
@@ -46,7 +46,8 @@ class Weigher:
         bonus = _PINNED_BONUS if namesake.pinned else self.settings.entity_bonus * belief
         weight = self._typed_weight(span) * (1 + bonus)
         other_weight = weight * self.settings.variant_weight * belief
-        others = _shortest(span, known.writings)[:_VARIANTS] if other_weight else []
+        usual = [writing for writing in known.writings if not is_stray(writing, known)]
+        others = _shortest(span, usual)[:_VARIANTS] if other_weight else []
         phrases = ((span.text, weight), *(self._boosted(span, other, other_weight) for other in others))
         if namesake.pinned:
             reason = "pinned"

@@ -7,11 +7,19 @@ from rr_expansion.words import Frequencies
 
 _ATTESTED = 2
 _ATTESTED_SHARE = 0.1
+_STRAY_SHARE = 0.001
 
 
 def fewest_uses(known: Known) -> float:
-    """A writing seen once is likely a slip or a mistaken merge, unless the entity itself is rare."""
-    return min(_ATTESTED, _ATTESTED_SHARE * known.mentions)
+    """A writing seen once is likely a slip or a mistaken merge, unless the entity itself is rare.
+
+    A famous entity gathers such slips, so it needs more.
+    """
+    return max(min(_ATTESTED, _ATTESTED_SHARE * known.mentions), _STRAY_SHARE * known.mentions)
+
+
+def is_stray(writing: Writing, known: Known) -> bool:
+    return writing.count < _STRAY_SHARE * known.mentions
 
 
 def sureness(known: Known, writing: Writing, uses: Mapping[str, int], frequencies: Frequencies) -> float:
