@@ -1,7 +1,9 @@
 import pytest
 
 from rr_expansion import Rewriter, Search, search
+from rr_expansion.knowledge import Known
 from rr_expansion.runs import read_queries
+from rr_expansion.sureness import fewest_uses
 from rr_indexer.pipeline.ingesting import ingest_items
 from rr_mappings.documents import Document
 from rr_mappings.errors import UsageError
@@ -49,3 +51,10 @@ def test_a_spreadsheets_quotes_are_not_part_of_a_query(tmp_path):
     file.write_text("1\twheat\tnotes\n")
     with pytest.raises(UsageError, match="line 1"):
         read_queries(file)
+
+
+def test_a_famous_entity_needs_more_uses_of_a_writing():
+    def known(mentions):
+        return Known("e", "Ada Quill", "PERSON", "", 1, mentions, (), "")
+
+    assert [fewest_uses(known(mentions)) for mentions in (5, 500, 50_000)] == [0.5, 2, 50]
