@@ -22,9 +22,9 @@ import numpy as np
 import psutil
 
 from rr_indexer.feeds.reading import read_paths
-from rr_indexer.pipeline import batches, ingesting
-from rr_indexer.pipeline.observer import Observer
-from rr_indexer.pipeline.writer import Writer
+from rr_indexer.ingestion import batches, ingesting
+from rr_indexer.observer import Observer
+from rr_indexer.writing.writer import Writer
 from rr_mappings.documents import Document
 from rr_mappings.engine.bulk import put_action, write_all
 from rr_mappings.engine.connection import Connection, connect

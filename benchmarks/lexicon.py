@@ -12,14 +12,14 @@ from typing import Any, get_args
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from rr_indexer.evaluation.lexicon import Gold, Judged, judge, noun_lists, read_gold, resampled
+from rr_indexer.ingestion.related_terms.recount import stored_articles
 from rr_indexer.lexicon.build import rank
 from rr_indexer.lexicon.corpus import Corpus, open_corpus
 from rr_indexer.lexicon.counting import count_pairs
-from rr_indexer.lexicon.evaluation import Gold, Judged, judge, noun_lists, read_gold, resampled
 from rr_indexer.lexicon.lists import Lists
 from rr_indexer.lexicon.terms import Terms, choose_terms
 from rr_indexer.lexicon.usage import read_usage
-from rr_indexer.pipeline.learning import stored_articles
 from rr_mappings.associations import look_up
 from rr_mappings.opening import open_store
 from rr_mappings.settings import Settings

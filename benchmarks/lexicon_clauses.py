@@ -25,7 +25,7 @@ _IN_NOUN_PHRASE = ("DT", "JJ", "NN", "CD", "PRP$", "POS", "HYPH")
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class Marks:
     """For each of the treebank's words."""
 
     clauses: Ints
@@ -33,12 +33,12 @@ class Found:
     prepositional: Flags
 
 
-def by_network(lemmas: Sequence[str], tags: Sequence[str], opens: Flags) -> Found:
+def by_network(lemmas: Sequence[str], tags: Sequence[str], opens: Flags) -> Marks:
     syntax = parse(word_features(lemmas), np.array([TAG_CODES.get(tag, 0) for tag in tags]), opens)
-    return Found(number_clauses(syntax, opens), (syntax & SUBJECT) > 0, (syntax & PREPOSITIONAL) > 0)
+    return Marks(number_clauses(syntax, opens), (syntax & SUBJECT) > 0, (syntax & PREPOSITIONAL) > 0)
 
 
-def by_rules(gold: Treebank) -> Found:
+def by_rules(gold: Treebank) -> Marks:
     """A sentence is a clause, its subject precedes its first finite verb; a preposition takes one phrase."""
     rows, before_verb, after_preposition = [], True, False
     for word, opens in zip(gold.words, gold.opens_sentence, strict=True):
@@ -46,10 +46,10 @@ def by_rules(gold: Treebank) -> Found:
         after_preposition = word.tag == "IN" or (after_preposition and word.tag.startswith(_IN_NOUN_PHRASE))
         rows.append((before_verb, after_preposition))
     subject, prepositional = np.array(rows).T
-    return Found(np.cumsum(gold.opens_sentence), subject, prepositional)
+    return Marks(np.cumsum(gold.opens_sentence), subject, prepositional)
 
 
-def from_raw_text(gold: Treebank, path: Path) -> Found:
+def from_raw_text(gold: Treebank, path: Path) -> Marks:
     """With the product's own tokens, sentences and tags. A word takes the answer for its first character."""
     documents = [Document(str(number), example.text) for number, example in enumerate(read_treebank(path))]
     lemmas: list[str] = []
@@ -70,10 +70,10 @@ def from_raw_text(gold: Treebank, path: Path) -> Found:
         place = start + len(word.text) if start >= 0 else place
     token = np.searchsorted(starts, places, "right") - 1
     found = by_network(lemmas, tags, np.isin(np.arange(len(tags)), sentences))
-    return Found(found.clauses[token], found.subject[token], found.prepositional[token])
+    return Marks(found.clauses[token], found.subject[token], found.prepositional[token])
 
 
-def scores(gold: Treebank, found: Found) -> list[float]:
+def scores(gold: Treebank, found: Marks) -> list[float]:
     """F1 over the pairs of nouns in one clause, over subject nouns, and over prepositional ones."""
     nouns = np.array([word.tag.startswith("NN") for word in gold.words])
 

@@ -14,12 +14,12 @@ from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
 
+from rr_indexer.ingestion.ingesting import ingest
+from rr_indexer.ingestion.related_terms.generations import freshness, relearn
 from rr_indexer.lexicon.units import pack_units
 from rr_indexer.names.finder import NameFinder
-from rr_indexer.pipeline.ingesting import ingest
-from rr_indexer.pipeline.observer import Observer
-from rr_indexer.pipeline.relearn import freshness, relearn
-from rr_indexer.pipeline.writer import Writer
+from rr_indexer.observer import Observer
+from rr_indexer.writing.writer import Writer
 from rr_mappings.batching import batched
 from rr_mappings.lookup import all_documents
 from rr_mappings.opening import open_store

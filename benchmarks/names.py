@@ -7,7 +7,7 @@ import argparse
 from pathlib import Path
 from statistics import mean
 
-from rr_indexer.names.evaluation import evaluate, read_labelled
+from rr_indexer.evaluation.names import evaluate, read_labelled
 from rr_indexer.names.finder import NameFinder
 from rr_mappings.documents import Document
 from rr_mappings.settings.names import NameSettings

@@ -18,6 +18,7 @@ from rr_mappings.store import Table
 from tests.support import es_spec
 from tests.support.opensearch import OpenSearch
 from tests.support.relay import Relay
+from tests.support.small_archive import Archive
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -101,3 +102,15 @@ def engine_settings(new_settings):
 def embedded_settings(new_settings):
     with new_settings("embedded") as made:
         yield made
+
+
+@pytest.fixture
+def archive(store):
+    """A few marked stories, on both kinds of store."""
+    return Archive(store)
+
+
+@pytest.fixture
+def embedded(embedded_settings):
+    with open_store(embedded_settings, create=True) as store:
+        yield Archive(store)

@@ -2,14 +2,14 @@
 
 from rr_indexer.feeds.items import Rejection, Withdrawal
 from rr_indexer.feeds.reading import read_paths
-from rr_indexer.identity.prominence import Candidate
+from rr_indexer.ingestion.ingesting import IngestReport, delete, ingest, ingest_items
+from rr_indexer.ingestion.refitting import refit
 from rr_indexer.lexicon.related import readings as related
 from rr_indexer.names.analysis import Analysis
 from rr_indexer.names.finder import NameFinder
-from rr_indexer.pipeline.ingesting import IngestReport, delete, ingest, ingest_items
-from rr_indexer.pipeline.observer import Observer
-from rr_indexer.pipeline.refitting import refit
-from rr_indexer.pipeline.who import seen_with, who
+from rr_indexer.observer import Observer
+from rr_indexer.queries.prominence import Candidate
+from rr_indexer.queries.who import seen_with, who
 from rr_mappings.documents import Annotated, Document, Mention
 from rr_mappings.entities import Entity, Variant
 from rr_mappings.errors import RrError

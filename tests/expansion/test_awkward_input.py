@@ -4,7 +4,7 @@ from rr_expansion import Rewriter, Search, search
 from rr_expansion.knowledge import Known
 from rr_expansion.runs import read_queries
 from rr_expansion.sureness import fewest_uses
-from rr_indexer.pipeline.ingesting import ingest_items
+from rr_indexer.ingestion.ingesting import ingest_items
 from rr_mappings.documents import Document
 from rr_mappings.errors import UsageError
 from rr_mappings.settings.expansion import ExpansionSettings

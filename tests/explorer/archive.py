@@ -2,8 +2,8 @@
 
 import random
 
-from rr_indexer.pipeline.ingesting import ingest
-from rr_indexer.pipeline.writer import Writer
+from rr_indexer.ingestion.ingesting import ingest
+from rr_indexer.writing.writer import Writer
 from rr_mappings.documents import Annotated, Document, Mention
 from rr_mappings.keys import name_key
 from rr_mappings.lookup import entities_named

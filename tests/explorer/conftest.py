@@ -7,9 +7,9 @@ from lxml import html
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
-from rr_indexer.pipeline.correction_log import in_force, read_log
-from rr_indexer.pipeline.corrections import undo
-from rr_indexer.pipeline.writer import Writer
+from rr_indexer.curation.correction_log import in_force, read_log
+from rr_indexer.curation.corrections import undo
+from rr_indexer.writing.writer import Writer
 from rr_mappings.opening import open_store
 from rr_plugins.explorer.app import explorer_app
 from tests.explorer.archive import fill

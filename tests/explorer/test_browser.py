@@ -7,7 +7,7 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
-from rr_indexer.pipeline.correction_log import in_force, read_log
+from rr_indexer.curation.correction_log import in_force, read_log
 from tests.explorer.archive import MARKUP, ODD_ID, TWINS, id_of
 from tests.proxy.serving import serving
 from tests.support.browser import chromium, resize

@@ -1,6 +1,6 @@
 import pytest
 
-from rr_indexer.pipeline.correction_log import in_force, read_log
+from rr_indexer.curation.correction_log import in_force, read_log
 from rr_plugins.explorer.pages import review
 from tests.explorer.archive import TWINS, id_of
 

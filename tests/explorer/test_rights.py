@@ -1,6 +1,6 @@
 """Through `rr-index serve`, against an engine that knows its users."""
 
-from rr_indexer.pipeline.correction_log import read_log
+from rr_indexer.curation.correction_log import read_log
 from tests.explorer.archive import TWINS
 from tests.proxy.serving import serving
 from tests.support import es_spec

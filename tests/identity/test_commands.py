@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from rr_indexer.identity.marked import read_marked
-from rr_indexer.identity.scoring import Judged, Score, b_cubed, pairwise
+from rr_indexer.evaluation.identity import Judged, Score, b_cubed, pairwise
+from rr_indexer.evaluation.marked import read_marked
 from rr_mappings.errors import RrError
 from tests.support.cli import run
 

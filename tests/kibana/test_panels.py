@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from rr_indexer.identity.summary import sightings_of
-from rr_indexer.pipeline.ingesting import ingest
+from rr_indexer.identity.archive.summary import sightings_of
+from rr_indexer.ingestion.ingesting import ingest
 from rr_mappings.associations import whole_lexicon
 from rr_mappings.lookup import all_documents, all_entities
 from rr_mappings.opening import open_store

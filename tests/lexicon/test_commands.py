@@ -1,7 +1,7 @@
 import pytest
 
-from rr_indexer.pipeline.relearn import relearn
-from rr_indexer.pipeline.writer import Writer
+from rr_indexer.ingestion.related_terms.generations import relearn
+from rr_indexer.writing.writer import Writer
 from rr_mappings.opening import open_store
 from tests.lexicon.archives import fill, stories
 from tests.support.cli import run

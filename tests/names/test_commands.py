@@ -3,7 +3,7 @@ import json
 import pytest
 from lxml import etree
 
-from rr_indexer.names.evaluation import read_labelled
+from rr_indexer.evaluation.names import read_labelled
 from rr_mappings.errors import RrError
 from tests.support.cli import run
 

@@ -6,8 +6,8 @@ import resource
 import signal
 import sys
 
-from rr_indexer.pipeline.ingesting import ingest
-from rr_indexer.pipeline.refitting import refit
+from rr_indexer.ingestion.ingesting import ingest
+from rr_indexer.ingestion.refitting import refit
 from rr_mappings.errors import LeaseLostError, StoreError
 from rr_mappings.opening import open_store
 
@@ -15,7 +15,9 @@ LEASE_LOST, STORE_ERROR = 4, 5
 
 # Children are forked from a server that has done the slow imports.
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload([__name__, "rr_indexer.pipeline.learning", "opensearchpy", "tantivy"])
+_CONTEXT.set_forkserver_preload(
+    [__name__, "rr_indexer.ingestion.related_terms.recount", "opensearchpy", "tantivy"]
+)
 
 
 def start(settings, paths=None, at_write=None, sending=signal.SIGKILL, file_limit=None):

@@ -1,0 +1,1 @@
+"""Works out which names mean the same thing."""

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from rr_indexer.identity import paper
-from rr_indexer.identity.appearance import packed
-from rr_indexer.identity.baselines import soft_tfidf_clusters
-from rr_indexer.identity.chains import with_entities
-from rr_indexer.identity.ids import mint
-from rr_indexer.identity.occurrences import Occurrence, read_occurrences
-from rr_indexer.identity.resolution import resolve_documents
+from rr_indexer.identity.archive.ids import mint
+from rr_indexer.identity.archive.resolution import resolve_documents
+from rr_indexer.identity.document.chains import with_entities
+from rr_indexer.identity.document.occurrences import Occurrence, read_occurrences
+from rr_indexer.identity.paper import generative
+from rr_indexer.identity.paper.baselines import soft_tfidf_clusters
+from rr_indexer.identity.parsing.appearance import packed
 from rr_mappings.documents import NAME_TYPES, Annotated
 from rr_mappings.settings.identity import IdentitySettings
 
@@ -18,7 +18,7 @@ Method = Literal["same-string", "soft-tfidf", "1", "2", "3", "context"]
 
 def _labels(method: Method, documents: Sequence[Sequence[Occurrence]]) -> list[list[str]]:
     if method == "1" or method == "2" or method == "3":
-        entities = paper.learn(method, [[one.name for one in own] for own in documents])
+        entities = generative.learn(method, [[one.name for one in own] for own in documents])
         return [[packed(entity) for entity in own] for own in entities]
     everything = [one for own in documents for one in own]
     if method == "same-string":

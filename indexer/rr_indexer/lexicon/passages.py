@@ -12,7 +12,7 @@ from rr_mappings.query import Best, Bool, OneOf, Phrase, Query
 from rr_mappings.rows import annotated_from
 from rr_mappings.store import SearchRequest, Store
 
-Span = tuple[int, int]
+TokenRange = tuple[int, int]
 
 _FIELDS = ("title", "text", "date", "mentions", "title_mentions")
 _PAGES = ((0, 15), (15, 200))
@@ -29,7 +29,7 @@ class Passage:
     date: str | None
     text: str
     """Quoted exactly, but for an ellipsis where a sentence is cut."""
-    spans: tuple[Span, Span]
+    spans: tuple[TokenRange, TokenRange]
     """Where the two terms are in `text`, in reading order."""
 
 
@@ -64,7 +64,7 @@ class _Finder:
             OneOf("entities", (term.entity,)) if term.entity else Best(tuple(map(Phrase, forms)))
         )
 
-    def spans(self, text: str, mentions: Sequence[Mention]) -> list[Span]:
+    def spans(self, text: str, mentions: Sequence[Mention]) -> list[TokenRange]:
         if self._entity:
             return [(mention.start, mention.end) for mention in mentions if mention.entity == self._entity]
         return [match.span() for match in self._pattern.finditer(text)]
@@ -89,7 +89,7 @@ def _passages_in(annotated: Annotated, finders: Sequence[_Finder]) -> Iterator[P
             yield Passage(document.id, document.title, document.date, *_quoted(text, first, second))
 
 
-def _quoted(text: str, first: Span, second: Span) -> tuple[str, tuple[Span, Span]]:
+def _quoted(text: str, first: TokenRange, second: TokenRange) -> tuple[str, tuple[TokenRange, TokenRange]]:
     before, after = text[max(first[0] - _MARGIN, 0) : first[0]], text[second[1] : second[1] + _MARGIN]
     if breaks := list(_SENTENCE_BREAK.finditer(before)):
         before = before[breaks[-1].end() :]

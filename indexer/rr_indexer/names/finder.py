@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rr_indexer.names.analysis import Analysis
-from rr_indexer.names.doubts import without_stray_first_words
+from rr_indexer.names.edges import without_stray_first_words
 from rr_indexer.names.guesses import decode
 from rr_indexer.names.headline import body_start
-from rr_indexer.names.markup import Found, Markup
+from rr_indexer.names.markup import Claim, Markup
 from rr_indexer.names.mending import mended
 from rr_indexer.names.network import Network
 from rr_indexer.names.page import PARAGRAPH, SENTENCE, USUAL, Page, lay_out
@@ -107,7 +107,7 @@ class NameFinder:
             learner.learn_words(self._vocabulary)
         return page
 
-    def _mark(self, page: Page, body: int, today: date | None) -> tuple[Indices, list[Found]]:
+    def _mark(self, page: Page, body: int, today: date | None) -> tuple[Indices, list[Claim]]:
         rulebook, use = self._rulebook, self._settings.use
         scores = self._network.score(page)
         guesses = decode(page, scores) if use != "rules" else []

@@ -20,7 +20,7 @@ _MOST_REPEATS = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class Excerpt:
     """Some text of a grammar, and where it stands."""
 
     text: str
@@ -35,7 +35,7 @@ class Rule:
     name: str
     phase: str
     type: str
-    pattern: Source
+    pattern: Excerpt
     defers: bool
     """Whether the tagger may overrule it."""
 
@@ -43,7 +43,7 @@ class Rule:
 @dataclass(slots=True)
 class Grammar:
     lists: dict[str, list[str]] = field(default_factory=dict)
-    parts: dict[str, Source] = field(default_factory=dict)
+    parts: dict[str, Excerpt] = field(default_factory=dict)
     rules: list[Rule] = field(default_factory=list)
     names: dict[str, str] = field(default_factory=dict)
     """The type of each listed name."""
@@ -52,7 +52,7 @@ class Grammar:
     abbreviations: list[str] = field(default_factory=list)
 
 
-def checked_expression(expression: str, source: Source) -> str:
+def checked_expression(expression: str, source: Excerpt) -> str:
     """Expressions are tried only on short tokens; these limits keep backtracking there small."""
     try:
         re.compile(f"(?:{expression})")
@@ -140,13 +140,13 @@ class _Reader:
                 Rule(self._text(given["name"]).text, phase, kind, self._text(given["match"]), defers)
             )
 
-    def _at(self, node: yaml.Node) -> Source:
-        return Source(
+    def _at(self, node: yaml.Node) -> Excerpt:
+        return Excerpt(
             node.value if isinstance(node, yaml.ScalarNode) else "",
             f"{self.file}, line {node.start_mark.line + 1}",
         )
 
-    def _text(self, node: yaml.Node) -> Source:
+    def _text(self, node: yaml.Node) -> Excerpt:
         source = self._at(node)
         if not source.text.strip():
             raise source.mistake(

@@ -27,7 +27,7 @@ _CODES = {
 }
 
 
-class Found(NamedTuple):
+class Claim(NamedTuple):
     first: int
     end: int
     kind: str
@@ -52,7 +52,7 @@ class Markup:
         self.name_like, self.gaps = name_like.tobytes(), page.gaps.astype(np.uint8).tobytes()
         self.claims = bytearray(len(keys))
         self.claim_array = np.frombuffer(self.claims, np.uint8)
-        self.found: list[Found] = []
+        self.found: list[Claim] = []
         self.guesses: list[Guess] = []
         self.guess_at: dict[int, Guess] = {}
         """By first token."""
@@ -89,4 +89,4 @@ class Markup:
         if self._stop_names and self.key(first, end) in self._stop_names:
             kind = "MISC"
         self.claims[first:end] = _CODES[kind][end - first]
-        self.found.append(Found(first, end, kind, phase, rule, {}))
+        self.found.append(Claim(first, end, kind, phase, rule, {}))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rr_indexer.names.grammar import Grammar, Rule, Source, checked_expression
+from rr_indexer.names.grammar import Excerpt, Grammar, Rule, checked_expression
 from rr_indexer.names.lists import Listed
 from rr_indexer.names.markup import CLAIM_TYPES
 from rr_indexer.text.shapes import fold
@@ -80,11 +80,11 @@ def compile_rules(rules: Sequence[Rule], grammar: Grammar, tokeniser: Tokeniser)
 class _Compiler:
     def __init__(self, automaton: Automaton, grammar: Grammar, tokeniser: Tokeniser, rule: int) -> None:
         self._automaton, self._grammar, self._tokeniser, self._rule = automaton, grammar, tokeniser, rule
-        self._source = Source("", "")
+        self._source = Excerpt("", "")
         self._symbols: list[str] = []
         self._bracket = self.brackets = self._depth = 0
 
-    def pattern(self, source: Source) -> _Fragment:
+    def pattern(self, source: Excerpt) -> _Fragment:
         outer = self._source, self._symbols
         self._source, self._symbols = source, ["", *reversed(_SYMBOL.findall(source.text))]
         fragment = self._choice("")

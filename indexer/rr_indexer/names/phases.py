@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from rr_indexer.names.definitions import definitions
-from rr_indexer.names.doubts import Doubts
+from rr_indexer.names.edges import Edges
 from rr_indexer.names.grammar import RELAXED, SURE_FIRE
 from rr_indexer.names.guesses import Guess
 from rr_indexer.names.lists import Listed, listed_words
@@ -37,7 +37,7 @@ class Phases:
     ) -> None:
         self._markup, self._symbols, self._rulebook, self._judges = markup, symbols, rulebook, judges
         self._with_rules, self._with_tagger = use != "tagger", use != "rules"
-        self._doubts = Doubts(markup, rulebook.organisations)
+        self._edges = Edges(markup, rulebook.organisations)
         self._known = KnownNames(markup)
         self._name_like = np.frombuffer(markup.name_like, np.bool_)
 
@@ -81,16 +81,16 @@ class Phases:
                         markup.claim(*span, match.rule.type, phase, match.rule.name)
 
     def _accepted(self, match: Match, first: int, end: int) -> list[tuple[int, int]]:
-        rule, doubts = match.rule, self._doubts
+        rule, edges = match.rule, self._edges
         guess = self._markup.guess_at.get(first)
         if not rule.defers or (guess and guess.end == end and guess.kind == rule.type):
             return [(first, end)]
-        if (first == match.start and doubts.runs_into(first)) or (end == match.end and doubts.runs_into(end)):
+        if (first == match.start and edges.runs_into(first)) or (end == match.end and edges.runs_into(end)):
             return []
         if rule.phase == SURE_FIRE:
-            spans = [] if doubts.must_wait(first, end, rule.type) else [(first, end)]
+            spans = [] if edges.must_wait(first, end, rule.type) else [(first, end)]
         else:
-            spans = doubts.settled(first, end)
+            spans = edges.settled(first, end)
         return spans if all(self._tagger_allows(*span, rule.type, rule.phase) for span in spans) else []
 
     def _tagger_allows(self, first: int, end: int, kind: str, rules: str) -> bool:
@@ -100,7 +100,7 @@ class Phases:
         return not self._with_tagger or self._markup.share(first, end, kind) > _LEAST_SHARE[rules]
 
     def _relaxed(self, phase: str, first: int, end: int) -> None:
-        markup, doubts = self._markup, self._doubts
+        markup, edges = self._markup, self._edges
         if self._with_rules:
             self._long_listed_names(phase, first, end)
         tokens = self._open_tokens(first, end)
@@ -111,7 +111,7 @@ class Phases:
             flags = listed_words().get(markup.key(start, stop), 0)
             ordinary = flags & Listed.COMMON_WORD.value and not flags & Listed.COUNTRY.value
             alone = markup.page.styles[start] != USUAL or not (
-                doubts.runs_into(start) or doubts.runs_into(stop)
+                edges.runs_into(start) or edges.runs_into(stop)
             )
             if alone and not ordinary and self._tagger_allows(start, stop, kind, RELAXED):
                 markup.claim(
@@ -153,7 +153,7 @@ class Phases:
         ]:
             if sureness > least and markup.is_free(start, stop):
                 if kind == "ORGANIZATION" and keys[stop : stop + 1] == ["'s"]:
-                    stop = self._doubts.with_possessive(start, stop)
+                    stop = self._edges.with_possessive(start, stop)
                 markup.claim(start, stop, kind, phase, source)
 
 

@@ -20,7 +20,7 @@ def copy(
     as_json: AsJson = False,
 ) -> None:
     """Copy the store, with its ids and corrections, to a cluster or a folder. This is also the backup."""
-    from rr_indexer.pipeline.copying import copy_store
+    from rr_indexer.writing.copying import copy_store
     from rr_mappings.engine.address import settings_for
     from rr_plugins.cli.progress import display
 

@@ -17,7 +17,7 @@ def delete(
     as_json: AsJson = False,
 ) -> None:
     """Remove documents, and correct every count."""
-    from rr_indexer.pipeline import ingesting
+    from rr_indexer.ingestion import ingesting
     from rr_plugins.cli.progress import display
 
     with open_store(settings) as store, display("Deleting") as observer:

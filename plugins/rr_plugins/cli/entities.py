@@ -16,9 +16,9 @@ from rr_plugins.cli.options import AsJson, with_settings
 from rr_plugins.cli.output import err, out, plain_table, printable, write_json
 
 if TYPE_CHECKING:
-    from rr_indexer.identity.doubts import Doubt
-    from rr_indexer.pipeline.correction_log import Correction
-    from rr_indexer.pipeline.writer import Writer
+    from rr_indexer.curation.correction_log import Correction
+    from rr_indexer.curation.doubts import Doubt
+    from rr_indexer.writing.writer import Writer
 
 entities = typer.Typer(no_args_is_help=True, help="Correct who is who. Corrections outlast every refit.")
 
@@ -27,7 +27,7 @@ Reference = Annotated[str, typer.Argument(metavar="ID", help="An id, or a name t
 
 @contextmanager
 def _writing(settings: Settings) -> Iterator["Writer"]:
-    from rr_indexer.pipeline.writer import Writer
+    from rr_indexer.writing.writer import Writer
     from rr_mappings.opening import open_store
 
     with open_store(settings) as store:
@@ -63,7 +63,7 @@ def merge(
     as_json: AsJson = False,
 ) -> None:
     """Make two entities one."""
-    from rr_indexer.pipeline import corrections
+    from rr_indexer.curation import corrections
 
     with _writing(settings) as writer:
         _report(corrections.merge(writer, keep, other), as_json)
@@ -82,7 +82,7 @@ def split(
     as_json: AsJson = False,
 ) -> None:
     """Move some writings, or some documents' mentions, to a new entity."""
-    from rr_indexer.pipeline import corrections
+    from rr_indexer.curation import corrections
 
     variants = [*(writings or ()), *(variant or ())]
     if not variants and not document:
@@ -100,7 +100,7 @@ def rename(
     as_json: AsJson = False,
 ) -> None:
     """Choose the name that an entity is shown by."""
-    from rr_indexer.pipeline import corrections
+    from rr_indexer.curation import corrections
 
     with _writing(settings) as writer:
         _report(corrections.rename(writer, entity, new_name), as_json)
@@ -110,7 +110,7 @@ def rename(
 @with_settings
 def suppress(settings: Settings, entity: Reference, as_json: AsJson = False) -> None:
     """Remove something that is not an entity, now and from later documents."""
-    from rr_indexer.pipeline import corrections
+    from rr_indexer.curation import corrections
 
     with _writing(settings) as writer:
         _report(corrections.suppress(writer, entity), as_json)
@@ -126,7 +126,7 @@ def undo(
     """Take back a correction."""
     from dataclasses import replace
 
-    from rr_indexer.pipeline import corrections
+    from rr_indexer.curation import corrections
 
     with _writing(settings) as writer:
         _report(replace(corrections.undo(writer, number), undone=True), as_json)
@@ -136,7 +136,7 @@ def undo(
 @with_settings
 def log(settings: Settings, as_json: AsJson = False) -> None:
     """List every correction made, oldest first."""
-    from rr_indexer.pipeline.correction_log import read_log
+    from rr_indexer.curation.correction_log import read_log
     from rr_mappings.opening import open_store
 
     with open_store(settings) as store:
@@ -156,7 +156,7 @@ def log(settings: Settings, as_json: AsJson = False) -> None:
 @with_settings
 def export(settings: Settings) -> None:
     """Write the corrections in force as YAML."""
-    from rr_indexer.pipeline.correction_files import export_corrections
+    from rr_indexer.curation.correction_files import export_corrections
     from rr_mappings.opening import open_store
 
     with open_store(settings) as store:
@@ -171,7 +171,7 @@ def load(
     as_json: AsJson = False,
 ) -> None:
     """Make a file's corrections: all of them, or none."""
-    from rr_indexer.pipeline.correction_files import load_corrections
+    from rr_indexer.curation.correction_files import load_corrections
 
     with _writing(settings) as writer:
         made = load_corrections(writer, file.read_bytes(), str(file))
@@ -209,7 +209,7 @@ def review(
     as_json: AsJson = False,
 ) -> None:
     """List near-duplicates and doubtful merges, most consequential first."""
-    from rr_indexer.pipeline import review as queue
+    from rr_indexer.curation import review as queue
     from rr_mappings.opening import open_store
 
     with open_store(settings) as store:

@@ -17,8 +17,8 @@ def evaluate_lexicon(
     as_json: AsJson = False,
 ) -> None:
     """Score the store's lists of nouns against your own, with 95% bootstrap intervals."""
-    from rr_indexer.lexicon.evaluation import judge, noun_lists, read_gold
-    from rr_indexer.pipeline.relearn import freshness
+    from rr_indexer.evaluation.lexicon import judge, noun_lists, read_gold
+    from rr_indexer.ingestion.related_terms.generations import freshness
     from rr_mappings.associations import look_up
     from rr_mappings.opening import open_store
 

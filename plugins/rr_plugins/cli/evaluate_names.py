@@ -27,7 +27,7 @@ def evaluate_names(
     """Score the name finder against labelled text, by type and after each phase."""
     from threadpoolctl import threadpool_limits
 
-    from rr_indexer.names.evaluation import evaluate, read_labelled
+    from rr_indexer.evaluation.names import evaluate, read_labelled
     from rr_indexer.names.finder import NameFinder
 
     labelled = read_labelled(gold)

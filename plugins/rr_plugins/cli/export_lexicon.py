@@ -8,7 +8,7 @@ from rr_plugins.cli.output import warn, write_json
 @with_settings
 def export_lexicon(settings: Settings, as_json: AsJson = True) -> None:
     """Write each term with its nouns ("associates"), compounds and entities, best first, as JSON Lines."""
-    from rr_indexer.pipeline.relearn import freshness
+    from rr_indexer.ingestion.related_terms.generations import freshness
     from rr_mappings.associations import whole_lexicon, with_current_entities
     from rr_mappings.opening import open_store
 

@@ -19,7 +19,7 @@ from rr_plugins.cli.options import AsJson, with_settings
 from rr_plugins.cli.output import SOME_REJECTED, err, out, write_json
 
 if TYPE_CHECKING:
-    from rr_indexer.pipeline.ingesting import IngestReport
+    from rr_indexer.ingestion.ingesting import IngestReport
 
 Paths = Annotated[
     list[Path] | None,
@@ -87,7 +87,7 @@ def show_report(report: "IngestReport", as_json: bool) -> int:
 
 
 def _once(paths: list[Path], index: str | None, settings: Settings, force: bool) -> "IngestReport":
-    from rr_indexer.pipeline import existing_index, ingesting
+    from rr_indexer.ingestion import existing_index, ingesting
     from rr_plugins.cli.progress import display
 
     with open_store(settings, create=True) as store, display("Ingesting") as observer:
@@ -106,7 +106,7 @@ def _watch(paths: list[Path], settings: Settings, as_json: bool) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, on_signal)
 
-    from rr_indexer.pipeline.watching import watch
+    from rr_indexer.ingestion.watching import watch
     from rr_plugins.cli.progress import StoppedError, display
 
     with (

@@ -21,9 +21,9 @@ def load(
     settings: Settings, file: Annotated[Path, typer.Argument(help="YAML with 'pin:' and 'block:' sections.")]
 ) -> None:
     """Replace the store's pinned and blocked pairs with the file's, and rebuild the lexicon."""
+    from rr_indexer.ingestion.related_terms.generations import relearn, store_curation
     from rr_indexer.lexicon.curation import read_curation
-    from rr_indexer.pipeline.relearn import relearn, store_curation
-    from rr_indexer.pipeline.writer import Writer
+    from rr_indexer.writing.writer import Writer
     from rr_mappings.opening import open_store
 
     curation = read_curation(file)
@@ -39,7 +39,7 @@ def load(
 @with_settings
 def show(settings: Settings) -> None:
     """Write the store's pinned and blocked pairs as YAML that 'pairs load' reads."""
-    from rr_indexer.pipeline.relearn import stored_curation
+    from rr_indexer.ingestion.related_terms.generations import stored_curation
     from rr_mappings.opening import open_store
 
     with open_store(settings) as store:

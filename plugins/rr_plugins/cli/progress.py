@@ -8,7 +8,7 @@ from threading import Event
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 from rr_indexer.feeds.items import Rejection
-from rr_indexer.pipeline.observer import Observer
+from rr_indexer.observer import Observer
 from rr_plugins.cli.output import err, warn
 
 _REJECTIONS_SHOWN = 100

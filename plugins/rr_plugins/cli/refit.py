@@ -11,8 +11,8 @@ from rr_plugins.cli.output import out, write_json
 @with_settings
 def refit(settings: Settings, as_json: AsJson = False) -> None:
     """Learn who is who, and the related terms, afresh from what is stored. Entity ids are kept."""
-    from rr_indexer.pipeline import refitting
-    from rr_indexer.pipeline.status import store_status
+    from rr_indexer.ingestion import refitting
+    from rr_indexer.queries.status import store_status
     from rr_plugins.cli.progress import display
 
     with open_store(settings) as store, display("Refitting") as observer:

@@ -25,7 +25,7 @@ def rejects(
     as_json: AsJson = False,
 ) -> None:
     """List the input that could not be ingested, or try it again."""
-    from rr_indexer.pipeline import rejections
+    from rr_indexer.ingestion import rejections
     from rr_plugins.cli.progress import display
 
     with open_store(settings) as store:

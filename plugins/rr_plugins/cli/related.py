@@ -96,8 +96,8 @@ def _chosen(store: "Store", entry: "Entry", typed: str) -> "list[Associate]":
 
 
 def _report_unknown(store: "Store", typed: str, as_json: bool) -> None:
+    from rr_indexer.ingestion.related_terms.generations import freshness
     from rr_indexer.lexicon.related import near_spellings
-    from rr_indexer.pipeline.relearn import freshness
 
     state, near = freshness(store), near_spellings(store, typed)
     if not state.terms:

@@ -36,8 +36,8 @@ def resolve(
     model: Annotated[Model, typer.Option(help="A model, or one of the two baselines.")] = Model.CONTEXT,
 ) -> None:
     """Work out which of a file's mentions mean the same entity, and write its lines with "entity" set."""
+    from rr_indexer.evaluation.marked import read_marked
     from rr_indexer.identity import models
-    from rr_indexer.identity.marked import read_marked
 
     lines = read_marked(file)
     resolved = models.resolve([line.annotated for line in lines], cast("Method", model), settings.identity)
@@ -55,9 +55,9 @@ def evaluate_identity(
     as_json: AsJson = False,
 ) -> None:
     """Score the models and baselines against the "entity" labels on a file's mentions."""
+    from rr_indexer.evaluation.identity import judge, scores
+    from rr_indexer.evaluation.marked import read_marked
     from rr_indexer.identity import models
-    from rr_indexer.identity.marked import read_marked
-    from rr_indexer.identity.scoring import judge, scores
 
     gold = [line.annotated for line in read_marked(file)]
     if not judge(gold, gold):

@@ -12,8 +12,8 @@ from rr_plugins.cli.options import AsJson, with_settings
 from rr_plugins.cli.output import out, plain_table, printable, write_json
 
 if TYPE_CHECKING:
-    from rr_indexer.pipeline.checking import Problem
-    from rr_indexer.pipeline.status import Status
+    from rr_indexer.queries.status import Status
+    from rr_indexer.writing.checking import Problem
 
 _PROBLEMS_SHOWN = 20
 
@@ -28,12 +28,12 @@ def status(
     as_json: AsJson = False,
 ) -> None:
     """Say what the store holds, and how fresh it is."""
-    from rr_indexer.pipeline.status import store_status
+    from rr_indexer.queries.status import store_status
 
     problems = None
     with open_store(settings) as store:
         if check or repair:
-            from rr_indexer.pipeline import checking
+            from rr_indexer.writing import checking
 
             mended = checking.repair(store, settings) if repair else []
             problems = checking.check(store)

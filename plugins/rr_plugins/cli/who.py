@@ -18,7 +18,7 @@ from rr_plugins.cli.options import AsJson, with_settings
 from rr_plugins.cli.output import out, printable, warn, write_json
 
 if TYPE_CHECKING:
-    from rr_indexer.identity.prominence import Candidate
+    from rr_indexer.queries.prominence import Candidate
 
 _VARIANTS_SHOWN = 6
 _PERIOD = "A year, month or day: 2016, 2016-03 or 2016-03-15."
@@ -67,7 +67,7 @@ def who(
     as_json: AsJson = False,
 ) -> None:
     """Show who or what a name can mean, most probable first."""
-    from rr_indexer.pipeline import who as asking
+    from rr_indexer.queries import who as asking
     from rr_mappings.opening import open_store
 
     name, wanted, period = " ".join(words).strip(), _type(kind), _period(since, until)

@@ -11,7 +11,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from rr_indexer.pipeline.correction_log import CorrectionError
+from rr_indexer.curation.correction_log import CorrectionError
 from rr_mappings.errors import RrError, StoreAccessError, UsageError
 from rr_mappings.settings import Settings
 from rr_mappings.store import Store

@@ -5,7 +5,7 @@ import threading
 import time
 
 from rr_expansion.snapshot import Snapshot
-from rr_indexer.pipeline.lease import RECORD as LEASE
+from rr_indexer.writing.lease import RECORD as LEASE
 from rr_mappings.associations import current_generation
 from rr_mappings.settings import Settings
 from rr_mappings.store import Store

@@ -4,7 +4,7 @@ from datetime import date
 from functools import lru_cache
 
 from rr_indexer.names.grammar import MISC, VALUES
-from rr_indexer.names.markup import Found, Markup
+from rr_indexer.names.markup import Claim, Markup
 from rr_indexer.names.page import SENTENCE
 from rr_indexer.names.rulebook import Rulebook
 from rr_indexer.names.transducer import Match, Symbols
@@ -67,7 +67,7 @@ def _is_count(markup: Markup, first: int, end: int) -> bool:
     return markup.keys[first].endswith("00") and end == first + 1 and markup.is_plural(end)
 
 
-def _is_range(markup: Markup, low: Found, high: Found) -> bool:
+def _is_range(markup: Markup, low: Claim, high: Claim) -> bool:
     joint = markup.keys[low.end]
     between = joint == "and" and markup.keys[low.first - 1] == "between"
     return (

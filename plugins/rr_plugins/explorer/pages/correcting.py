@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from rr_indexer.pipeline import corrections
-from rr_indexer.pipeline.correction_log import Correction
-from rr_indexer.pipeline.who import who
-from rr_indexer.pipeline.writer import Writer
+from rr_indexer.curation import corrections
+from rr_indexer.curation.correction_log import Correction
+from rr_indexer.queries.who import who
+from rr_indexer.writing.writer import Writer
 from rr_mappings.errors import UsageError
 from rr_mappings.store import Table
 from rr_plugins.explorer.pages.entity import stories_about, visited_entity

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from rr_expansion import Addition, Expansion, Found
 from rr_expansion.snippets import Marker
-from rr_indexer.pipeline.correction_log import Correction, read_log
-from rr_indexer.pipeline.who import seen_with
+from rr_indexer.curation.correction_log import Correction, read_log
+from rr_indexer.queries.who import seen_with
 from rr_mappings.associations import Term, look_up
 from rr_mappings.entities import Entity
 from rr_mappings.keys import name_key

@@ -1,6 +1,6 @@
 """The first page: what the archive holds."""
 
-from rr_indexer.pipeline.relearn import freshness
+from rr_indexer.ingestion.related_terms.generations import freshness
 from rr_mappings.query import Everything
 from rr_mappings.store import Table
 from rr_plugins.explorer.pages.names import prominent

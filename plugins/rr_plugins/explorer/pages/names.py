@@ -1,6 +1,6 @@
 """Who a name can mean or, with no name, who is most written about."""
 
-from rr_indexer.pipeline.who import who
+from rr_indexer.queries.who import who
 from rr_mappings.documents import NAME_TYPES, NameType
 from rr_mappings.entities import Entity
 from rr_mappings.lookup import entities_by_id

@@ -5,10 +5,10 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rr_indexer.identity.doubts import Doubt
-from rr_indexer.pipeline import lease
-from rr_indexer.pipeline.correction_log import read_log
-from rr_indexer.pipeline.review import review
+from rr_indexer.curation.correction_log import read_log
+from rr_indexer.curation.doubts import Doubt
+from rr_indexer.curation.review import review
+from rr_indexer.writing import lease
 from rr_mappings.lookup import entities_by_id
 from rr_mappings.query import OneOf
 from rr_mappings.store import Row, SearchRequest, Store

@@ -1,9 +1,9 @@
 """What goes with a term, and the passages behind one of its associations."""
 
 from rr_expansion import Mark, Marked
+from rr_indexer.ingestion.related_terms.generations import freshness
 from rr_indexer.lexicon.passages import Passage, passages
 from rr_indexer.lexicon.related import near_spellings, readings
-from rr_indexer.pipeline.relearn import freshness
 from rr_mappings.associations import KINDS, Term, look_up
 from rr_mappings.query import Everything
 from rr_mappings.store import SearchRequest, Store

@@ -1,0 +1,1 @@
+"""The user's word: corrections, and the doubts that are put to the user."""

@@ -1,0 +1,1 @@
+"""Entities, from the chains of all documents."""

@@ -1,0 +1,36 @@
+"""Which of an entity's mentions in a document a correction moves."""
+
+from collections.abc import Collection
+
+from rr_indexer.identity.document.occurrences import Position, read_occurrences
+from rr_indexer.identity.parsing.appearance import shortens
+from rr_mappings.documents import NAME_TYPES, Annotated
+from rr_mappings.keys import name_key
+
+
+def entity_at(annotated: Annotated) -> dict[Position, str | None]:
+    """The entity of each name."""
+    sides = ((False, annotated.mentions), (True, annotated.title_mentions))
+    return {(side, m.start): m.entity for side, mentions in sides for m in mentions if m.type in NAME_TYPES}
+
+
+def positions_of(annotated: Annotated, entity: str | None) -> list[Position]:
+    return [position for position, own in entity_at(annotated).items() if own == entity]
+
+
+def positions_written(annotated: Annotated, entity: str | None, writings: Collection[str]) -> list[Position]:
+    """The entity's mentions written in one of these ways, with the short forms that only they explain.
+
+    So "Baker" follows "Howard Baker", unless the document also has "James Baker".
+    """
+    keys = {name_key(writing) for writing in writings}
+    own = [one for one in read_occurrences(annotated) if one.mention.entity == entity]
+    named = {one.name for one in own if name_key(one.writing) in keys}
+    others = {one.name for one in own} - named
+    short = {
+        name
+        for name in others
+        if any(len(long.words) > len(name.words) and shortens(name, long) for long in named)
+    }
+    following = {name for name in short if not any(shortens(name, long) for long in others - short)}
+    return [one.position for one in own if name_key(one.writing) in keys or one.name in following]

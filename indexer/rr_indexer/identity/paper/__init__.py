@@ -1,0 +1,1 @@
+"""The three models of Li, Morie and Roth, and their baselines."""

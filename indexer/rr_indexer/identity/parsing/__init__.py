@@ -1,0 +1,1 @@
+"""One name: its parts, and how it may be written again."""

@@ -1,0 +1,266 @@
+"""People's names: their parts, their typical changes, and how surely two of them name one person."""
+
+import re
+
+from rr_indexer.identity.parsing import word_lists
+from rr_indexer.identity.parsing.name import (
+    Change,
+    Name,
+    change_of,
+    fold,
+    is_slip,
+    is_within,
+    skeleton,
+    sounds_alike,
+)
+
+ATTRIBUTES = ("title", "first", "middle", "last", "suffix", "gender")
+
+POPULATION = 9.5
+"""The logarithm of how many other people a new name could be. John Smith is less surprising than this."""
+_SURNAME_ALONE = 1.0
+_SURNAME_FIRST = -3.0
+_INITIAL = 2.5
+_NICKNAME = -1.5
+_RESPELLED = -3.0
+_SHARED_MIDDLE = 2.5
+_ONE_SIDED = -0.7
+
+_JOINED_INITIALS = re.compile(r"\b([A-Z])\.(?=[A-Z])")
+_NICKNAME_INSIDE = re.compile(r"""\s["“(][^"”)]+["”)](?=\s)""")
+_RUN_ON = re.compile(r"( [A-Z][a-z]{3,})(?<!Fitz)[A-Z].*")
+_SUFFIXES = word_lists.GENERATIONS | word_lists.DEGREES
+_RANKS = {"baron", "count", "duke", "earl", "king", "lord", "prince", "queen", "sultan"}
+_SHORT_GENERATIONS = {"junior": "jr", "senior": "sr"}
+
+
+def _in_spoken_order(text: str) -> list[str]:
+    """ "Beethoven, Ludwig van" becomes "Ludwig van Beethoven"; a comma before "Jr." changes nothing."""
+    text = _RUN_ON.sub(r"\1", text)
+    text = _JOINED_INITIALS.sub(r"\1. ", _NICKNAME_INSIDE.sub("", text))
+    parts = [list(fold(part)) for part in text.split(",") if part.strip()] or [list(fold(text))]
+    suffixes = parts.pop() if len(parts) > 1 and parts[-1][0] in _SUFFIXES else []
+    return [word for part in parts[1:] + parts[:1] for word in part] + suffixes
+
+
+def _is_title(words: list[str]) -> bool:
+    """A title that is also a given name (Duke, Major) is one only before two more words."""
+    if len(words) < 2 or words[0] not in word_lists.TITLES or words[1] in word_lists.GENERATIONS:
+        return False
+    return len(words) > 2 or words[0] not in {"duke", "major", "prince", "king", "queen", "lady", "sultan"}
+
+
+def _starts_name(words: list[str], n: int) -> bool:
+    """Whether this is a title, as in "Texas Sen. Cruz", and not a middle name, as in "Sacha Baron Cohen"."""
+    listed, word = word_lists.frequencies(), words[n]
+    is_middle = n == 1 and len(words) == 3 and word in _RANKS and words[0] not in listed.ordinary
+    return word in word_lists.TITLES and word not in listed.surnames and not is_middle
+
+
+def _without_overrun(words: list[str]) -> list[str]:
+    """Drop what a span took in by mistake: "Why Obama", "Texas Sen. Cruz", "Bob Corker Robert"."""
+    listed = word_lists.frequencies()
+    while len(words) > 1 and words[0] in listed.ordinary and words[0] not in word_lists.TITLES:
+        is_name = (
+            words[0] in listed.given_names or words[0] in listed.surnames or words[0] in word_lists.PARTICLES
+        )
+        if is_name or (len(words) > 2 and words[0] not in word_lists.OPENERS):
+            break
+        words = words[1:]
+    titles = [n for n in range(len(words) - 1) if _starts_name(words, n)]
+    start = titles[-1] if titles else 0
+    for n in range(start + 2, len(words)):
+        word, earlier = words[n], words[start:n]
+        if len(word) > 2 and word in earlier[1:-1]:
+            return words[start : start + earlier.index(word, 1) + 1]
+        if n - start > 2 and word == earlier[0] and len(word) > 2:
+            return words[start : start + 1] if n == len(words) - 1 else words[start:n]
+        restarts = word == earlier[0] or word in word_lists.nicknames().get(earlier[0], ())
+        if restarts and len(word) > 2 and len(earlier[-1]) > 1 and earlier[-1] not in listed.given_names:
+            return words[start:n]
+    return words[start:]
+
+
+def parse(text: str) -> Name:
+    words = _without_overrun(_in_spoken_order(text))
+    title = suffix = ""
+    while _is_title(words):
+        title = words.pop(0)
+    while len(words) > 1 and words[-1] in _SUFFIXES:
+        last = words.pop()
+        suffix = _SHORT_GENERATIONS.get(last, last) if last in word_lists.GENERATIONS else suffix
+    standard = " ".join([*words, suffix]).strip()
+    # A first word such as "Van" or "Ben" stays a given name here; `_readings` also tries it as a particle.
+    given = int(words[0] in {"van", "ben", "al", "del", "di", "bin"} and len(words) == 2)
+    particles = [word for word in words[given:-1] if word in word_lists.PARTICLES]
+    if words[0] in {"ben", "al"} and len(words) > 2 and words[1] not in word_lists.PARTICLES:
+        particles.pop(0)
+    key = "".join(words) + suffix
+    for particle in reversed(particles):
+        del words[len(words) - 2 - words[-2::-1].index(particle)]
+    gender = word_lists.TITLE_GENDERS.get(title, "")
+    if not gender and len(words) > 1 and words[0] not in word_lists.PARTICLES:
+        gender = word_lists.frequencies().genders.get(words[0], "")
+    return Name("PERSON", standard, tuple(words), key, title, " ".join(particles), suffix, gender)
+
+
+def _readings(name: Name, other: Name) -> tuple[str, ...]:
+    """The words of a name, with "Van" of "Van Gogh" read as a particle if the other name has it so."""
+    return name.words[1:] if name.words[0] in other.particle.split() and name.words[1:] else name.words
+
+
+def _both_listed(one: str, other: str, listed: dict[str, float]) -> bool:
+    return one in listed and other in listed
+
+
+def _same_surname(one: str, other: str) -> bool:
+    """Brown and Braun are two names, as the census has both; Gaddafi and Qadhafi are one."""
+    if one == other:
+        return True
+    if not sounds_alike(one, other):
+        return False
+    umlaut = one.replace("ue", "u").replace("oe", "o") == other.replace("ue", "u").replace("oe", "o")
+    return umlaut or not _both_listed(one, other, word_lists.frequencies().surnames)
+
+
+def _given_change(one: str, other: str) -> Change:
+    if one == other:
+        return Change.COPY
+    short, long = sorted((one, other), key=len)
+    if len(short) == 1:
+        return Change.TYPICAL if long.startswith(short) else Change.NON_TYPICAL
+    listed = word_lists.frequencies()
+    if {listed.genders.get(one), listed.genders.get(other)} == {"m", "f"} and len(long) - len(short) < 3:
+        return Change.NON_TYPICAL
+    if other in word_lists.nicknames().get(one, ()) or (len(short) > 2 and long.startswith(short)):
+        return Change.TYPICAL
+    if one[0] == other[0] and skeleton(one) == skeleton(other) and sounds_alike(one, other):
+        return Change.TYPICAL
+    typical = sounds_alike(one, other) and not _both_listed(one, other, listed.given_names)
+    return Change.TYPICAL if typical else Change.NON_TYPICAL
+
+
+def _optional_change(value: tuple[str, ...], source: tuple[str, ...]) -> Change:
+    if value and source:
+        return max(map(_given_change, value, source))
+    return change_of("".join(value), "".join(source))
+
+
+def _aligned(name: Name, source: Name) -> tuple[tuple[str, ...], tuple[str, ...], bool]:
+    """Both names with the surname last, and whether that took a reordering or a shortening."""
+    words, others = _readings(name, source), _readings(source, name)
+    if _same_surname(words[-1], others[-1]):
+        short, long = sorted((words, others), key=len)
+        if 1 < len(short) < len(long) and long[-len(short) :] == short and len(short[0]) > 1:
+            return short, short, True
+        return words, others, False
+    short, long = sorted((words, others), key=len)
+    if short == long[: len(short)] and len(short[-1]) > 1:
+        return short, short, True
+    if len(short) > 1 and (short == long[1:] + long[:1] or long == short[1:] + short[:1]):
+        return short, short, True
+    return words, others, False
+
+
+def changes(name: Name, source: Name) -> tuple[Change, ...]:
+    """How each of `ATTRIBUTES` changed."""
+    words, others, moved = _aligned(name, source)
+    last = change_of(words[-1], others[-1], _same_surname(words[-1], others[-1]))
+    titles_agree = name.title[:3] == source.title[:3] or name.title in {"mr", "mrs", "ms"}
+    return (
+        change_of(name.title, source.title, titles_agree),
+        _optional_change(words[:-1][:1], others[:-1][:1]),
+        _optional_change(words[1:-1], others[1:-1]),
+        Change.TYPICAL if moved else last,
+        change_of(name.suffix, source.suffix),
+        Change.NON_TYPICAL if {name.gender, source.gender} == {"m", "f"} else Change.COPY,
+    )
+
+
+def _surprisal(words: tuple[str, ...]) -> float:
+    listed = word_lists.frequencies()
+    surname = listed.surnames.get(words[-1], word_lists.RARE_SURNAME)
+    if len(words) == 1:
+        return min(surname, listed.given_names.get(words[0], word_lists.RARE_SURNAME) + 1) + _SURNAME_ALONE
+    given = _INITIAL if len(words[0]) == 1 else listed.given_names.get(words[0], word_lists.RARE_GIVEN_NAME)
+    return surname + given + _SHARED_MIDDLE * (len(words) > 2)
+
+
+def odds(name: Name, source: Name) -> float | None:
+    """Log odds that the two name one person, from how unusual their shared parts are. None if they cannot."""
+    if name.key == source.key:
+        return _surprisal(name.words) - POPULATION
+    words, others, moved = _aligned(name, source)
+    if not _same_surname(words[-1], others[-1]):
+        return None
+    _, first, middle, last, suffix, _ = changes(name, source)
+    if Change.NON_TYPICAL in (first, middle, last, suffix):
+        return None
+    evidence = _ONE_SIDED * (name.suffix != source.suffix) - POPULATION
+    if moved:
+        return evidence + _surprisal(words) + _SURNAME_FIRST
+    evidence += _RESPELLED * (last == Change.TYPICAL)
+    if len(words) == 1 or len(others) == 1:
+        return evidence + min(_surprisal(words[-1:]), _surprisal(others[-1:])) + _ONE_SIDED
+    evidence += min(_surprisal((words[0], words[-1])), _surprisal((others[0], others[-1])))
+    if first == Change.TYPICAL and len(words[0]) > 1 and len(others[0]) > 1:
+        evidence += _NICKNAME
+    if len(words) > 2 and len(others) > 2:
+        return evidence + _SHARED_MIDDLE
+    return evidence + _ONE_SIDED * (len(words) != len(others))
+
+
+def shortens(short: Name, long: Name) -> bool:
+    """Whether, inside one document, the first is a way of writing the second."""
+    if short.suffix and short.suffix != long.suffix:
+        return False
+    words = _readings(short, long)
+    if len(words) == 1:
+        if words[0] in long.words or _near(words[0], long.words[-1]):
+            return True
+        return len(long.words) > 1 and long.words[0] in word_lists.nicknames().get(words[0], ())
+    if odds(short, long) is not None:
+        return True
+    if len(words) == len(long.words) and words[:-1] == long.words[:-1]:
+        return _near(words[-1], long.words[-1])
+    return is_within(words, long.words) and all(len(word) > 1 for word in words)
+
+
+def _near(one: str, other: str) -> bool:
+    if one[0] != other[0] and one[1:3] != other[1:3]:
+        return False
+    if _both_listed(one, other, word_lists.frequencies().surnames) or one == other + "s":
+        return False
+    return is_slip(one, other) or sounds_alike(one, other)
+
+
+def blocks(name: Name) -> list[str]:
+    """A full name is filed under its surname's sound and its initial, as are its shorter forms."""
+    words = name.words
+    if len(words) == 1:
+        return []
+    pairs = [(words[0], words[-1])]
+    if len(words) > 2 and len(words[1]) > 1:
+        pairs += [(words[0], words[1]), (words[-2], words[-1])]
+    return [f"{_block_of(last)} {_initial(first)}" for first, last in pairs]
+
+
+def _initial(given: str) -> str:
+    """Osama is also Usama."""
+    return "a" if given[0] in "aeiou" else given[0]
+
+
+def _block_of(surname: str) -> str:
+    return skeleton(surname) if len(surname) > 4 else surname
+
+
+def searches(name: Name) -> list[str]:
+    """The blocks that can hold the same person, or the surname alone."""
+    words = name.words
+    if len(words) == 1:
+        return [f"{words[0]} *"]
+    initials = sorted({_initial(nickname) for nickname in word_lists.nicknames().get(words[0], ())})
+    turned = f"{_block_of(words[0])} {_initial(words[-1])}"
+    other_forms = [f"{_block_of(words[-1])} {initial}" for initial in initials]
+    particle = [f"{words[-1]} *"] if words[0] in word_lists.PARTICLES else []
+    return [*blocks(name), *other_forms, *particle, turned, f"={words[-1]}"]

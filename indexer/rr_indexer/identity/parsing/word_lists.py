@@ -1,0 +1,116 @@
+"""The shipped lists: words that matter in names, how common names and words are, and well-known places."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import yaml
+from nicknames import NickNamer
+
+from rr_mappings.keys import name_key
+
+RARE_GIVEN_NAME = 10.5
+RARE_SURNAME = 13.0
+RARE_WORD = 7.0
+COMMON_ABROAD = 6.0
+"""These four are surprisals: minus the natural logarithm of a share of people, or of articles."""
+
+
+def _text(name: str) -> str:
+    return (files("rr_indexer.identity") / "data" / name).read_text(encoding="utf-8")
+
+
+def _rows(name: str) -> list[list[str]]:
+    return [line.split("\t") for line in _text(name).splitlines()]
+
+
+_VOCABULARY: dict[str, Any] = yaml.safe_load(_text("vocabulary.yaml"))
+
+
+def _words(name: str) -> frozenset[str]:
+    return frozenset(_VOCABULARY[name].replace('"', "").split())
+
+
+TITLE_GENDERS = dict.fromkeys(_words("male titles"), "m") | dict.fromkeys(_words("female titles"), "f")
+TITLES = _words("titles").union(TITLE_GENDERS)
+ROLES = _words("roles") | TITLES
+KIN = _words("kin")
+OPENERS = _words("openers")
+PARTICLES = _words("particles")
+GENERATIONS = _words("generations")
+DEGREES = _words("degrees")
+LEGAL_FORMS = _words("legal forms")
+TRADE_WORDS = _words("trade words")
+UNITS = _words("units")
+REVERSIBLE = _words("reversible")
+INSTITUTIONS = _words("institutions")
+JOINING_WORDS = _words("joining words")
+PLACE_KINDS = _words("place kinds")
+NICKNAMES_OF_BODIES: dict[str, str] = _VOCABULARY["nicknames of bodies"]
+FAMOUS_CITIES: dict[str, str] = {
+    city: country for country, cities in _VOCABULARY["famous cities"].items() for city in cities.split()
+}
+SPELLINGS: dict[str, str] = _VOCABULARY["spellings"]
+
+
+@dataclass(frozen=True, slots=True)
+class Frequencies:
+    given_names: dict[str, float]
+    surnames: dict[str, float]
+    genders: dict[str, str]
+    words: dict[str, float]
+    ordinary: frozenset[str]
+    """The words that are mostly written in lower case."""
+
+
+@cache
+def frequencies() -> Frequencies:
+    given, words = _rows("given_names.tsv"), _rows("words.tsv")
+    abroad = dict.fromkeys(_words("common names"), COMMON_ABROAD)
+    return Frequencies(
+        given_names={row[0]: float(row[1]) for row in given} | abroad,
+        surnames={row[0]: float(row[1]) for row in _rows("surnames.tsv")} | abroad,
+        genders={row[0]: row[2] for row in given if row[2] != "-"},
+        words={row[0]: float(row[1]) for row in words},
+        ordinary=frozenset(row[0] for row in words if row[2] == "l"),
+    )
+
+
+@cache
+def nicknames() -> dict[str, frozenset[str]]:
+    """Each given name's nicknames, and each nickname's given names."""
+    related = defaultdict(set)
+    for name, shorter in NickNamer().nickname_lookup.items():
+        for nickname in shorter:
+            related[name].add(nickname)
+            related[nickname].add(name)
+    return {name: frozenset(others) for name, others in related.items()}
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    name: str
+    """Folded, and unique among the well-known places."""
+    kind: str
+    country: str
+
+
+def _places() -> Iterator[tuple[Place, list[str]]]:
+    for kind, countries in yaml.safe_load(_text("places.yaml")).items():
+        for country, lines in countries.items():
+            for line in lines:
+                writings = [name_key(writing) for writing in line.replace(";", ",").split(",")]
+                yield Place(writings[0], kind, name_key(country)), writings
+
+
+@cache
+def known_places() -> dict[str, tuple[Place, ...]]:
+    """The places that a writing can mean, likeliest first. The key is folded and has no spaces."""
+    senses: dict[str, dict[Place, None]] = defaultdict(dict)
+    for place, writings in _places():
+        for writing in writings:
+            senses[writing.replace(" ", "")][place] = None
+    return {writing: tuple(places) for writing, places in senses.items()}

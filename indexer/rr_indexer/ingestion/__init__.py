@@ -1,0 +1,1 @@
+"""The job: read, tag, resolve, write, learn. A refit is the same job without the first two."""

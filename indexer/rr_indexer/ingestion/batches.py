@@ -1,0 +1,151 @@
+"""Takes a stream of events through tagging and resolving into the store, a batch at a time."""
+
+import logging
+import secrets
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Future
+from dataclasses import replace
+
+from rr_indexer.feeds.items import Rejection, Withdrawal
+from rr_indexer.ingestion.input import ledger
+from rr_indexer.ingestion.input.events import Closed, Event, Opened
+from rr_indexer.ingestion.input.versions import Changes, plan_changes
+from rr_indexer.ingestion.resolving import resolve_batch
+from rr_indexer.ingestion.running.workers import Workers, ahead
+from rr_indexer.ingestion.tagging import Tagged, tag
+from rr_indexer.observer import Observer
+from rr_indexer.writing.writer import Writer
+from rr_mappings.batching import batched_by_weight
+from rr_mappings.dates import now
+from rr_mappings.documents import Document
+from rr_mappings.settings import Settings
+from rr_mappings.store import Table
+
+_ARTICLE_LENGTH = 8000
+"""A longer document takes the room of several in a batch."""
+_TASK_DOCUMENTS = 100
+_TASK_LENGTH = 300_000
+_TASKS_A_BATCH = 5
+
+_log = logging.getLogger(__name__)
+
+
+class Intake:
+    """One ingest. Batches depend only on the input, so any number of workers gives one result."""
+
+    def __init__(
+        self, writer: Writer, settings: Settings, scope: str, observer: Observer, force: bool
+    ) -> None:
+        self.counts: Counter[str] = Counter()
+        self._writer = writer
+        self._store = writer.store
+        self._settings = settings
+        self._scope = scope
+        self._observer = observer
+        self._force = force
+        self._run = secrets.token_hex(8)
+        self._era = ledger.current_era(self._store)
+        self._began = now("milliseconds")
+        self._repeats = 0
+        self._open: dict[str, Counter[str]] = {}
+
+    def take(self, events: Iterable[Event], workers: Workers) -> None:
+        size = self._settings.ingest.batch_size
+        batches = batched_by_weight(map(self._within_limit, events), 10 * size, size * _ARTICLE_LENGTH, _room)
+        started = ((batch, self._start_tagging(batch, workers)) for batch in batches)
+        for batch, tasks in ahead(started, -(-2 * workers.count // _TASKS_A_BATCH)):
+            tagged = {each.annotated.document.id: each for task in tasks for each in task.result()}
+            with self._writer.lease():
+                refused = self._store_items(batch, tagged)
+                rejections = self._keep_books(batch, refused)
+            for rejection in rejections:
+                self._observer.rejected(rejection)
+            self._observer.advanced(sum(event.units for event in batch), len(_items(batch)))
+
+    def _within_limit(self, event: Event) -> Event:
+        document, limit = event.what, self._settings.names.max_characters
+        if isinstance(document, Document) and len(document.title) + len(document.text) > limit:
+            cause = f"it is longer than names.max_characters, {limit:,}"
+            return replace(
+                event, what=Rejection(str(event.origin.file.path), f"document {document.id}", cause)
+            )
+        return event
+
+    def _start_tagging(self, batch: Sequence[Event], workers: Workers) -> list[Future[list[Tagged]]]:
+        likely = plan_changes(self._store, _items(batch), self._force).written.values()
+        tasks = batched_by_weight(likely, _TASK_DOCUMENTS, _TASK_LENGTH, lambda document: len(document.text))
+        return [
+            workers.executor.submit(tag, documents, self._settings.names, self._run) for documents in tasks
+        ]
+
+    def _store_items(self, batch: Sequence[Event], tagged: dict[str, Tagged]) -> dict[str, str]:
+        # Planned again, because earlier batches or another writer may have got in since tagging began.
+        changes = plan_changes(self._store, _items(batch), self._force)
+        self._store.put(Table.STATE, changes.tombstones, self._writer.epoch)
+        if changes.overwrites:
+            ledger.note_overwrites(self._store, self._scope)
+        refused = self._commit(changes, tagged) if changes.written or changes.removed else {}
+        self.counts += changes.tally(refused)
+        self._warn_of_repeats(changes)
+        return refused
+
+    def _warn_of_repeats(self, changes: Changes) -> None:
+        repeated = [id for id, ingested in changes.replaced.items() if not ingested or ingested > self._began]
+        if repeated and not self._repeats:
+            _log.warning(
+                "Different documents have the same id, such as %r, and the last of each is kept. If they are "
+                "not versions of one story, ingest each collection with its own --id-prefix.",
+                repeated[0],
+            )
+        self._repeats += len(repeated)
+
+    def _commit(self, changes: Changes, tagged: dict[str, Tagged]) -> dict[str, str]:
+        written = changes.written
+        if late := [d for id, d in written.items() if id not in tagged or tagged[id].annotated.document != d]:
+            tagged |= {
+                each.annotated.document.id: each for each in tag(late, self._settings.names, self._run)
+            }
+        annotated, chains = [tagged[id].annotated for id in written], [tagged[id].chains for id in written]
+        resolved = resolve_batch(self._store, annotated, self._settings.identity, chains)
+        return self._writer.commit(resolved, changes.removed)
+
+    def _keep_books(self, batch: Sequence[Event], refused: Mapping[str, str]) -> list[Rejection]:
+        """Runs after the documents are stored, so a file is never marked done too early."""
+        rejections, finished = [], []
+        for event in batch:
+            origin, what = event.origin, event.what
+            seen = self._open.setdefault(origin.key, Counter())
+            if isinstance(what, Document) and what.id in refused:
+                cause = f"the engine refused it: {refused[what.id]}"
+                what = Rejection(str(origin.file.path), f"document {what.id}", cause)
+                seen["refused"] += 1
+            if isinstance(what, Rejection):
+                rejections.append((origin, what))
+                seen["rejected"] += 1
+            elif isinstance(what, Document | Withdrawal):
+                seen["items"] += 1
+            elif isinstance(what, Closed):
+                del self._open[origin.key]
+                if origin.signature and not seen["refused"]:
+                    finished.append(
+                        ledger.file_row(origin, self._scope, self._era, seen["items"], seen["rejected"])
+                    )
+        epoch = self._writer.epoch
+        reopened = (event.origin.key for event in batch if isinstance(event.what, Opened))
+        outdated = [row["id"] for row in self._store.find(Table.REJECTS, "source", reopened, [])]
+        self._store.remove(Table.REJECTS, outdated, epoch)
+        self._store.put(Table.REJECTS, (ledger.reject_row(*pair) for pair in rejections), epoch)
+        if outdated or rejections:
+            self._store.refresh(Table.REJECTS)
+        self._store.put(Table.STATE, finished, epoch)
+        self.counts["rejected"] += len(rejections)
+        return [rejection for _, rejection in rejections]
+
+
+def _items(batch: Sequence[Event]) -> list[Document | Withdrawal]:
+    return [event.what for event in batch if isinstance(event.what, Document | Withdrawal)]
+
+
+def _room(event: Event) -> int:
+    return max(_ARTICLE_LENGTH, len(event.what.text)) if isinstance(event.what, Document) else 0

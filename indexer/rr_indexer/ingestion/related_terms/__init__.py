@@ -1,0 +1,1 @@
+"""Keeps a store's lexicon level with its documents."""

@@ -1,0 +1,1 @@
+"""Questions that a store answers about its entities and itself."""

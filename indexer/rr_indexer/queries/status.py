@@ -1,0 +1,47 @@
+"""What a store holds, and how fresh it is."""
+
+from dataclasses import dataclass
+
+from rr_indexer.ingestion.refitting import REFIT_RECORD
+from rr_indexer.ingestion.related_terms.generations import Freshness, freshness
+from rr_indexer.writing import lease
+from rr_mappings.opening import FORMAT_RECORD
+from rr_mappings.query import Everything
+from rr_mappings.store import Store, Table
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    format: int
+    bytes: int | None
+    documents: int
+    first_month: str | None
+    last_month: str | None
+    entities: int
+    mention_rows: int
+    lexicon: Freshness
+    last_refit: str | None
+    rejected: int
+    writer: str | None
+    pending: int
+    """Documents of a batch that is being written, or was interrupted."""
+
+
+def store_status(store: Store) -> Status:
+    writing = store.state(lease.RECORD)
+    holder = writing["holder"] if lease.is_held(writing) else None
+    months = store.timeline(Everything())
+    return Status(
+        format=store.state(FORMAT_RECORD)["version"],
+        bytes=store.size(),
+        documents=store.count(Table.DOCUMENTS),
+        first_month=min(months, default=None),
+        last_month=max(months, default=None),
+        entities=store.count(Table.ENTITIES) - store.count(Table.ENTITIES, having="redirect"),
+        mention_rows=store.count(Table.MENTIONS),
+        lexicon=freshness(store),
+        last_refit=store.state(REFIT_RECORD).get("date"),
+        rejected=store.count(Table.REJECTS),
+        writer=holder and f"process {holder['pid']} on {holder['host']}",
+        pending=len((writing.get("pending") or {}).get("documents", ())),
+    )

@@ -1,0 +1,1 @@
+"""Changes to a store that a crash cannot spoil; checking, repairing and copying one."""

@@ -1,0 +1,100 @@
+"""Verifies that everything derived from the documents agrees with them, and mends what does not."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rr_indexer.identity.archive.summary import sightings_of
+from rr_indexer.writing import lease
+from rr_indexer.writing.writer import Writer
+from rr_mappings.batching import batched
+from rr_mappings.entities import Sighting
+from rr_mappings.errors import StoreError
+from rr_mappings.lookup import all_documents
+from rr_mappings.query import Everything
+from rr_mappings.rows import SIGHTING_FIELDS, entity_from, mention_row_id, sighting_from
+from rr_mappings.settings import Settings
+from rr_mappings.store import Store, Table
+
+_AT_ONCE = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    description: str
+    document: str | None = None
+    entity: str | None = None
+
+
+def check(store: Store) -> list[Problem]:
+    """Reads the whole store, and writes nothing. Memory grows with the entities, not the documents."""
+    before = store.state(lease.RECORD)
+    problems = list(_problems(store))
+    after = store.state(lease.RECORD)
+    if problems and (lease.is_held(before) or before.get("epoch") != after.get("epoch")):
+        raise StoreError("The store was written to during the check: stop the ingest, or use --repair.")
+    if after.get("pending") and not lease.is_held(after):
+        problems.insert(0, Problem("a batch was interrupted, and the next ingest will finish it"))
+    return problems
+
+
+def repair(store: Store, settings: Settings) -> list[Problem]:
+    """Returns what was wrong. Other writers wait meanwhile."""
+    writer = Writer(store, settings.ingest)
+    with writer.lease():
+        store.refresh()
+        problems = list(_problems(store))
+        for batch in batched(problems, _AT_ONCE):
+            documents = sorted({problem.document for problem in batch if problem.document})
+            writer.repair(documents, {problem.entity for problem in batch if problem.entity})
+    return problems
+
+
+def _problems(store: Store) -> Iterator[Problem]:
+    documents: Counter[str] = Counter()
+    variants: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    rows_found = 0
+    for batch in batched(all_documents(store), _AT_ONCE):
+        expected = {mention_row_id(s.document, s.entity): s for each in batch for s in sightings_of(each)}
+        rows = store.get(Table.MENTIONS, expected, SIGHTING_FIELDS)
+        rows_found += len(rows)
+        for id, seen in expected.items():
+            documents[seen.entity] += 1
+            variants[seen.entity].update({variant.text: variant.count for variant in seen.variants})
+            if id not in rows or not _agree(sighting_from(rows[id]), seen):
+                yield Problem("its mention row is missing or out of date", seen.document, seen.entity)
+    if rows_found != store.count(Table.MENTIONS):
+        yield from _stray_rows(store)
+    yield from _entity_problems(store, documents, variants)
+    searchable, stored = store.count_matches([Everything()])[0], store.count(Table.DOCUMENTS)
+    if searchable != stored:
+        yield Problem(f"the text index has {searchable} of the {stored} documents")
+
+
+def _agree(stored: Sighting, expected: Sighting) -> bool:
+    return (stored.variants, stored.date) == (expected.variants, expected.date)
+
+
+def _stray_rows(store: Store) -> Iterator[Problem]:
+    for rows in batched(store.scan(Table.MENTIONS, ["document", "entity"]), _AT_ONCE):
+        documents = store.get(Table.DOCUMENTS, {row["document"] for row in rows}, ["entities"])
+        for row in rows:
+            if row["entity"] not in documents.get(row["document"], {}).get("entities", ()):
+                yield Problem("a mention row is left over", row["document"], row["entity"])
+
+
+def _entity_problems(
+    store: Store, documents: Counter[str], variants: dict[str, Counter[str]]
+) -> Iterator[Problem]:
+    missing = set(documents)
+    fields: Sequence[str] = ["name", "type", "documents", "variants", "redirect"]
+    for entity in map(entity_from, store.scan(Table.ENTITIES, fields)):
+        missing.discard(entity.id)
+        counted = documents[entity.id], variants.get(entity.id, Counter())
+        if (entity.documents, {variant.text: variant.count for variant in entity.variants}) != counted:
+            yield Problem("its counts differ from its mentions", entity=entity.id)
+        elif entity.redirect and entity.documents:
+            yield Problem("it redirects, but documents still name it", entity=entity.id)
+        elif not documents[entity.redirect or entity.id]:
+            yield Problem("no document mentions it, or the entity it redirects to", entity=entity.id)
+    yield from (Problem("documents name it, but it is not stored", entity=id) for id in sorted(missing))

@@ -1,0 +1,250 @@
+"""Changes a store in an order that a crash cannot spoil.
+
+A batch is journalled as pending; its documents are written, then the rows derived from them; then it is
+marked done. Whoever next takes the lease and finds a journal derives those rows afresh from the documents.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from rr_indexer.identity.archive.summary import sightings_of
+from rr_indexer.writing.entity_counts import label_of, recounted_entities, updated_entities
+from rr_indexer.writing.lease import Lease
+from rr_mappings.batching import batched
+from rr_mappings.dates import now
+from rr_mappings.documents import Annotated
+from rr_mappings.entities import Entity, Sighting
+from rr_mappings.errors import LeaseLostError, RowsRefusedError
+from rr_mappings.lookup import documents_by_id, documents_mentioning, entities_by_id
+from rr_mappings.rows import (
+    SIGHTING_FIELDS,
+    document_row,
+    entity_row,
+    mention_row_id,
+    mention_rows,
+    sighting_from,
+)
+from rr_mappings.settings.ingest import IngestSettings
+from rr_mappings.store import Row, Store, Table
+
+_DOCUMENTS_AT_ONCE = 500
+_LABELS_AT_ONCE = 50_000
+"""Many, because each group of labels is a pass over the documents that have any of them."""
+
+
+class Writer:
+    def __init__(self, store: Store, settings: IngestSettings | None = None) -> None:
+        self.store = store
+        self.outdated_labels: set[str] = set()
+        """Entities whose name this writer has changed, and which `relabel` has yet to be given."""
+        settings = settings or IngestSettings()
+        self.scheduler = settings.scheduler
+        self._lease = Lease(store, settings)
+        self._holding = False
+
+    @property
+    def epoch(self) -> int:
+        """The fence to pass to the store's writes: that of the lease now held, or last held."""
+        return int(self._lease.value.get("epoch", 0))
+
+    @property
+    def changes(self) -> int:
+        """Documents ever written or removed, as of this writer's latest turn."""
+        return int(self._lease.value.get("changes", 0))
+
+    @contextmanager
+    def lease(self) -> Iterator[None]:
+        """Take a turn at writing, having finished what an earlier writer left. It may be nested."""
+        if self._holding:
+            yield
+            return
+        try:
+            with self._turn():
+                yield
+        except LeaseLostError:
+            # A write sent just before the loss may have landed on rows that nobody else has touched.
+            if journal := self._lease.value.get("pending"):
+                with self._turn():
+                    self.repair(journal["documents"], journal["entities"])
+            raise
+
+    def commit(
+        self, changed: Sequence[Annotated] = (), removed: Sequence[str] = (), edits: Sequence[Entity] = ()
+    ) -> dict[str, str]:
+        """Store and remove documents, and bring their mention rows and entities into line.
+
+        Of each of `edits`, only `name`, `renamed` and `redirect` are taken. An entity that is left with no
+        documents is removed, unless it redirects. Returns why the engine refused any documents, by id.
+        """
+        documents = {annotated.document.id: annotated for annotated in changed}
+        ids = [*documents, *removed]
+        with self.lease():
+            before = self.store.get(Table.DOCUMENTS, ids, ["entities"])
+            touched = {entity for annotated in changed for entity in annotated.entities}
+            touched.update(entity for row in before.values() for entity in row.get("entities", ()))
+            journal = _journal(ids, touched, edits)
+            self._lease.record(pending=journal)
+            refused = self._write_documents(documents.values(), removed)
+            stored = [annotated for id, annotated in documents.items() if id not in refused]
+            old = self._sightings(row for id, row in before.items() if id not in refused)
+            new = _sightings_by_document(stored)
+            entities = updated_entities(self.store, self._bases(journal), old, _flat(new))
+            self._write_derived(stored, new, entities, [mention_row_id(s.document, s.entity) for s in old])
+            self._finish(journal, len(ids) - len(refused))
+        return refused
+
+    def repair(self, documents: Sequence[str] = (), entities: Collection[str] = ()) -> None:
+        """Derive these documents' mention rows afresh, and recount these entities and theirs."""
+        with self.lease():
+            self.store.refresh()
+            touched = {
+                row["entity"] for row in self.store.find(Table.MENTIONS, "document", documents, ["entity"])
+            }
+            for row in self.store.get(Table.DOCUMENTS, documents, ["entities"]).values():
+                touched.update(row.get("entities", ()))
+            journal = _journal(documents, touched.union(entities), ())
+            self._lease.record(pending=journal)
+            self._recover(journal)
+
+    def relabel(self, ids: Iterable[str]) -> None:
+        """Bring these entities' labels, which charts show, into line with their names."""
+        for batch in batched(sorted(ids), _LABELS_AT_ONCE):
+            with self.lease():
+                journal = {**_journal((), (), ()), "relabel": batch}
+                self._lease.record(pending=journal)
+                self._finish(journal, 0)
+            self.outdated_labels.difference_update(batch)
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        self._lease.acquire()
+        self._holding = True
+        try:
+            if journal := self._lease.value.get("pending"):
+                self._recover(journal)
+            yield
+        finally:
+            self._holding = False
+            self._lease.release()
+
+    def _recover(self, journal: Mapping[str, Any]) -> None:
+        self.store.refresh()
+        ids = journal["documents"]
+        # Writing each row again, or its absence, raises its epoch: the former writer can no longer change it.
+        rows = self.store.get(Table.DOCUMENTS, ids)
+        self.store.put(Table.DOCUMENTS, rows.values(), self.epoch)
+        self.store.remove(Table.DOCUMENTS, [id for id in ids if id not in rows], self.epoch)
+        stored = list(documents_by_id(self.store, rows))
+        new = _sightings_by_document(stored)
+        touched = {*journal["entities"], *(seen.entity for seen in _flat(new))}
+        entities = recounted_entities(self.store, self._bases(journal), touched, set(ids), _flat(new))
+        old_rows = [row["id"] for row in self.store.find(Table.MENTIONS, "document", ids, [])]
+        self._write_derived(stored, new, entities, old_rows)
+        self._finish(journal, len(ids))
+
+    def _write_documents(self, changed: Iterable[Annotated], removed: Sequence[str]) -> dict[str, str]:
+        self.store.remove(Table.DOCUMENTS, removed, self.epoch)
+        ingested = now("milliseconds")
+        try:
+            self.store.put(Table.DOCUMENTS, (document_row(each, ingested) for each in changed), self.epoch)
+        except RowsRefusedError as error:
+            return error.causes
+        return {}
+
+    def _sightings(self, document_rows: Iterable[Row]) -> list[Sighting]:
+        ids = [
+            mention_row_id(row["id"], entity) for row in document_rows for entity in row.get("entities", ())
+        ]
+        return [sighting_from(row) for row in self.store.get(Table.MENTIONS, ids, SIGHTING_FIELDS).values()]
+
+    def _bases(self, journal: Mapping[str, Any]) -> dict[str, Entity]:
+        """The stored entities that a batch touches, with its edits made."""
+        bases = entities_by_id(self.store, journal["entities"])
+        for edit in journal["edits"]:
+            base = bases.get(edit["id"]) or Entity(edit["id"], edit["name"], edit["type"])
+            bases[base.id] = replace(
+                base, name=edit["name"], renamed=edit["renamed"], redirect=edit["redirect"]
+            )
+        return bases
+
+    def _write_derived(
+        self,
+        stored: Sequence[Annotated],
+        sightings: Mapping[str, Sequence[Sighting]],
+        counted: Mapping[str, Entity],
+        old_rows: Sequence[str],
+    ) -> None:
+        entities = {id: replace(e, label=e.label or label_of(e)) for id, e in counted.items()}
+        labels = {id: entity.label for id, entity in entities.items()}
+        rows = [row for each in stored for row in mention_rows(each, sightings[each.document.id], labels)]
+        self._lease.record()
+        self.store.put(Table.MENTIONS, rows, self.epoch)
+        self.store.remove(Table.MENTIONS, sorted(set(old_rows) - {row["id"] for row in rows}), self.epoch)
+        entities |= self._followed_redirects(entities)
+        self._lease.record()
+        kept = [entity for entity in entities.values() if entity.documents or entity.redirect]
+        self.store.put(Table.ENTITIES, map(entity_row, kept), self.epoch)
+        self.store.remove(Table.ENTITIES, sorted(entities.keys() - {e.id for e in kept}), self.epoch)
+        self.outdated_labels.update(e.id for e in kept if e.documents and e.label != label_of(e))
+
+    def _followed_redirects(self, entities: Mapping[str, Entity]) -> dict[str, Entity]:
+        """Keeps every redirect one step long, and drops those whose target is gone."""
+        ended = {id: e.redirect for id, e in entities.items() if e.redirect or not e.documents}
+        pointing = [row["id"] for row in self.store.find(Table.ENTITIES, "redirect", ended, [])]
+        followed = {}
+        for id, entity in {**entities_by_id(self.store, pointing), **entities}.items():
+            target, passed = entity.redirect, {id}
+            while target in ended and target not in passed:
+                passed.add(target)
+                target = ended[target]
+            if target != entity.redirect:
+                followed[id] = replace(entity, redirect=None if target in passed else target)
+        return followed
+
+    def _finish(self, journal: Mapping[str, Any], changes: int) -> None:
+        self.store.refresh(Table.DOCUMENTS, Table.MENTIONS, Table.ENTITIES)
+        if journal["relabel"]:
+            self._relabel(journal["relabel"])
+        self._lease.record(pending=None, changes=self.changes + changes)
+
+    def _relabel(self, ids: Sequence[str]) -> None:
+        outdated = [e for e in entities_by_id(self.store, ids).values() if e.label != label_of(e)]
+        renames = {entity.label: label_of(entity) for entity in outdated}
+        for documents in batched(
+            documents_mentioning(self.store, (e.id for e in outdated)), _DOCUMENTS_AT_ONCE
+        ):
+            rows = self.store.find(Table.MENTIONS, "document", documents)
+            self._lease.record()
+            self.store.put(Table.MENTIONS, list(_relabelled(rows, renames)), self.epoch)
+        rows = (entity_row(replace(entity, label=label_of(entity))) for entity in outdated)
+        self.store.put(Table.ENTITIES, rows, self.epoch)
+        self.store.refresh(Table.MENTIONS, Table.ENTITIES)
+
+
+def _journal(documents: Sequence[str], entities: Iterable[str], edits: Sequence[Entity]) -> dict[str, Any]:
+    return {
+        "documents": list(documents),
+        "entities": sorted({*entities, *(edit.id for edit in edits)}),
+        "edits": [
+            {"id": e.id, "name": e.name, "type": e.type, "renamed": e.renamed, "redirect": e.redirect}
+            for e in edits
+        ],
+        "relabel": [edit.id for edit in edits],
+    }
+
+
+def _sightings_by_document(stored: Iterable[Annotated]) -> dict[str, list[Sighting]]:
+    return {annotated.document.id: sightings_of(annotated) for annotated in stored}
+
+
+def _flat(sightings: Mapping[str, Sequence[Sighting]]) -> list[Sighting]:
+    return [seen for own in sightings.values() for seen in own]
+
+
+def _relabelled(rows: Iterable[Row], renames: Mapping[str, str]) -> Iterator[Row]:
+    for row in rows:
+        label, *others = (renames.get(label, label) for label in (row["label"], *row["others"]))
+        if [label, *others] != [row["label"], *row["others"]]:
+            yield row | {"label": label, "others": others}

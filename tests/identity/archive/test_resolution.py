@@ -1,0 +1,220 @@
+import pytest
+
+from rr_indexer.identity.archive.ids import mint
+from rr_indexer.identity.archive.log_odds import NameOdds, name_odds
+from rr_indexer.identity.archive.profile import Profile
+from rr_indexer.identity.archive.succession import succession
+from rr_indexer.identity.document.chains import Evidence
+from rr_indexer.identity.models import resolve
+from rr_indexer.identity.parsing.appearance import packed, parse
+from tests.support.marking import CARS, CHOIR, FISHING, document, documents, pattern, resolved
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[P Sergeant de Mesnil] rode. [P Walter de Mesnil] fell, and [P de Mesnil] rose.", "aaa"),
+        ("[P Xi Jinping] spoke. [P Xi] left.", "aa"),
+        ("[P Van Jones] spoke. [P Jones] left, and [P Van] came back.", "aaa"),
+        ("[P Hillary Clinton] spoke. [P Clinton] thanked [P Bill Clinton]. [P Clinton] left.", "aaba"),
+        ("[P Bill Clinton] and [P Hillary Clinton] came. Mrs. [P Clinton] spoke.", "abb"),
+        ("[P Donald Trump] spoke. [P Donald Trump Jr.] agreed, [P Trump] said.", "aba"),
+        ("[P Donald Trump] Jr. spoke of [P Donald Trump]. [P Trump] Jr. left.", "aba"),
+        ("[P Martin Luther King Jr.] spoke. [P King] marched.", "aa"),
+        ("The [O German Football Association] ([O DFB]) met. The [O DFB] voted.", "aaa"),
+        ("[L Paris] ([O AFP]) - Rain fell.", "ab"),
+        ("[O NEW YORK] ([O CNN]) - Rain fell.", "ab"),
+        ("The [O Federal Reserve] met. The [O Fed] waited.", "aa"),
+        ("[O Goldman Sachs Group] rose. [O Goldman] said so.", "aa"),
+        ("The [O White House] asked the [O House].", "ab"),
+        ("[O Bank of Japan] and [O Japan] agreed.", "ab"),
+        ("[P Michael Jordan] flew to [L Jordan].", "ab"),
+        ("[P Whitney Houston] sang in [L Houston].", "ab"),
+        ("[P Barack Obama] spoke. [O Obama] left.", "aa"),
+        ("[P Henry Ford] founded [O Ford Motor Co]. [O Ford] grew, and [P Ford] retired.", "abba"),
+        ("From [L Portland], [L Maine], she drove to [L Portland], [L Oregon].", "abcd"),
+    ],
+)
+def test_inside_one_document(text, expected):
+    assert resolved(text) == expected
+
+
+def test_a_headline_in_capitals_joins_the_body():
+    story = document(
+        "[P James Baker] met the [O International Monetary Fund].", title="[P BAKER] SEES [O IMF]"
+    )
+    assert pattern(resolve([story])) == "abab"
+
+
+def test_a_famous_person_does_not_swallow_a_rare_one():
+    assert resolved(*[f"[P Sherman Williams] {CARS}"] * 8, f"[P Jeff Williams] {CARS}") == "a " * 8 + "b"
+
+
+def test_two_people_with_one_name_are_told_apart():
+    stories = [f"[P John Smith] spoke. {topic}" for topic in (CARS, CHOIR, CARS, CHOIR, CARS, FISHING)]
+    assert resolved(*stories) == "a b a b a c"
+    assert resolved(*stories, model="2") == "a a a a a a"
+
+
+@pytest.mark.parametrize("name", ["Angela Merkel", "Bill Clinton", "Barack Obama"])
+def test_one_person_is_not_split_by_topic(name):
+    assert resolved(*(f"[P {name}] spoke. {topic}" for topic in (CARS, CHOIR, FISHING))) == "a a a"
+
+
+def test_a_short_text_is_no_evidence_against_a_common_name():
+    assert resolved("[P James Baker] spoke about the dollar.", "[P James Baker] flew home.") == "a a"
+
+
+def test_a_surname_goes_to_the_one_whose_stories_it_is_in():
+    known = [f"[P Olaf Lindqvist] {CARS}", f"[P Greta Lindqvist] {CHOIR}"]
+    assert resolved(*known, f"[P Lindqvist] {CHOIR}", f"[P Lindqvist] {CARS}") == "a b b a"
+
+
+def test_a_surname_goes_to_the_one_in_the_news_that_year():
+    stories = [("Olaf Lindqvist", 1995)] * 4 + [("Greta Lindqvist", 2016)] * 3
+    stories += [("Lindqvist", 1995), ("Lindqvist", 2016)]
+    dated = [document(f"[P {name}]", f"d{n}", date=f"{year}-01-01") for n, (name, year) in enumerate(stories)]
+    assert pattern(resolve(dated)) == "a a a a b b b a b"
+
+
+def test_a_relative_named_later_does_not_take_the_surname():
+    story = "President [P Obama] spoke. [P Michelle Obama] listened. [P Obama] left."
+    assert resolved(*["[P Barack Obama] spoke."] * 5, story) == "a a a a a aba"
+
+
+def test_a_shared_short_form_does_not_join_two_full_names():
+    names = ["George Bush", "George W. Bush", "George H. W. Bush", "George W. Bush", "George H.W. Bush"]
+    assert resolved(*(f"[P {name}]" for name in names))[2:] in ("a b a b", "b a b a")
+
+
+def test_a_son_stays_apart_from_his_father_once_a_document_has_both():
+    both = "[P Donald Trump] spoke of his son [P Donald Trump Jr.] today."
+    father, son = "[P Donald Trump] spoke.", "[P Donald Trump Jr.] spoke."
+    assert resolved(*[father] * 9, son, both, son) == "a " * 9 + "b ab b"
+
+
+def test_one_acronym_can_belong_to_two_bodies():
+    assert (
+        resolved(
+            f"The [O American Motor Association] ([O AMA]) met. {CARS}",
+            f"The [O American Music Association] ([O AMA]) met. {CHOIR}",
+            f"The [O AMA] met. {CHOIR}",
+        )
+        == "aa bb b"
+    )
+
+
+@pytest.mark.parametrize(
+    "marks", [("P Barack Obama", "O Barack Obama"), ("O White House", "L White House"), ("L U.S.", "O U.S.")]
+)
+def test_a_wrong_type_founds_no_entity(marks):
+    right, wrong = marks
+    assert resolved(f"[{right}] {CARS}", f"[{right}] {CHOIR}", f"[{wrong}] {FISHING}") == "a a a"
+
+
+def test_a_surname_that_is_also_another_name_does_not_join_them():
+    assert resolved("[P Kim Jong Un]", "[O UN]", "[O United Nations] ([O UN])") == "a b bb"
+    assert resolved("[P Steve Israel]", "[P Israel]", "[L Israel]").split()[::2] == ["a", "b"]
+    found = resolved(*["[P Michael Bloomberg]"] * 4, *["[O Bloomberg]"] * 4)
+    assert found == "a a a a b b b b"
+
+
+def test_a_name_within_a_longer_one_keeps_its_own_entity():
+    known = ["[O White House] [O Texaco] [O Pennzoil]"] * 4
+    story = "The [O Obama White House], the [O White House], [O Texaco-Pennzoil], [O Texaco], [O Pennzoil]"
+    assert resolved(*known, story).endswith("abc daebc")
+
+
+@pytest.mark.parametrize(
+    "span", ["Why Corker", "Tennessee Sen. Bob Corker", "Bob Corker Robert", "Bob CorkerSenate"]
+)
+def test_an_overlong_span_founds_no_entity(span):
+    assert resolved("[P Bob Corker]", "[P Bob Corker]", f"[P {span}]") == "a a a"
+
+
+def test_each_country_has_its_own_ministry():
+    names = (
+        "Japanese Finance Ministry",
+        "Finance Ministry",
+        "Indian Finance Ministry",
+        "Japan Finance Ministry",
+    )
+    assert resolved(*(f"[O {name}]" for name in names)).split()[2:] in (["b", "a"], ["c", "a"])
+
+
+def test_a_famous_city_and_its_namesake():
+    stories = "[L Paris], [L Texas]", "[L Paris]", "[L Paris], [L France]", "[L Paris] is a Texas town."
+    assert resolved(*stories) == "ab c cd a"
+    assert resolved("[L London], [L England]", "[L London]", "[L London], [L Ontario]") == "ab a cd"
+
+
+def test_a_city_and_a_state_with_one_name():
+    stories = (
+        "Lawmakers in [L Washington] met.",
+        "Apples from [L Washington] state sold.",
+        "In [L Washington, D.C.] it rained.",
+        "[L Oregon] and [L Washington] voted.",
+        "A mill in [L Spokane], [L Wash.] closed.",
+    )
+    assert resolved(*stories) == "a b a cb db"
+
+
+def test_a_country_and_a_state_with_one_name():
+    assert resolved("[L Russia] warned [L Georgia].", "[L Georgia] beat [L Alabama].") == "ab cd"
+
+
+def test_ids_are_the_same_in_every_run_and_avoid_those_taken():
+    stories = documents("[P Ada Lovelace] met [P Charles Babbage].")
+    assert resolve(stories) == resolve(stories)
+    [first] = mint(["seed"])
+    assert len({first, *mint(["seed", "seed"], lambda _: [first])}) == 3
+
+
+def test_an_id_follows_most_of_its_mentions():
+    heirs, redirects = succession({("x", "A"): 9, ("x", "B"): 4, ("y", "A"): 3, ("y", "B"): 1})
+    assert (heirs, redirects) == ({"A": "x"}, {"y": "A"})
+
+
+def test_remembered_odds_follow_changes_to_an_entity():
+    profiles = [Profile() for _ in range(3)]
+    for profile, given in zip(profiles, ("Ada", "Bea", "Cy"), strict=True):
+        profile.add(Evidence(packed(parse(f"{given} Okonedo", "PERSON"))))
+    surname, remembered = Evidence(packed(parse("Okonedo", "PERSON"))), NameOdds()
+    before = remembered(surname, profiles)
+    profiles[0].add(Evidence(packed(parse("Ada Okonedo", "PERSON"))))
+    after = remembered(surname, profiles)
+    assert after == [name_odds(surname, profile) for profile in profiles]
+    assert after[0] > before[0]
+
+
+def test_bodies_with_the_same_initials_stay_apart_under_a_loose_acronym():
+    cars = f"The [O American Motor Association] ([O AMOA]) met. {CARS}"
+    choir = f"The [O American Music Association] ([O AMOA]) met. {CHOIR}"
+    assert resolved(cars, cars, choir) == "aa aa bb"
+
+
+def test_initials_are_not_the_last_syllable_of_a_name():
+    assert resolved("[P Pak Song Un] spoke at the [O U.N.]") == "ab"
+
+
+@pytest.mark.parametrize("writing", ["District of Columbia", "D.C."])
+def test_a_known_city_taken_for_an_organisation_founds_no_entity(writing):
+    assert resolved("In [L Washington].", "In [L Washington].", f"The [O {writing}] voted.") == "a a a"
+
+
+@pytest.mark.parametrize(
+    ("short", "formal"), [("Senate", "U.S. Senate"), ("House", "House of Representatives")]
+)
+def test_a_formal_name_joins_the_body_that_is_usually_named_for_short(short, formal):
+    stories = [f"The [O {short}] met. {CARS}"] * 9 + [f"The [O {formal}] met. {CARS}"]
+    assert set(resolved(*stories).split()) == {"a"}
+
+
+def test_a_body_of_another_country_stays_apart():
+    home = [f"The [O Senate] met. {CARS}"] * 9 + [f"The [O U.S. Senate] met. {CARS}"] * 3
+    assert resolved(*home, f"The [O Italy Senate] met. {CHOIR}") == "a " * 12 + "b"
+
+
+def test_a_rank_between_two_names_is_a_middle_name():
+    assert parse("Zeno Baron Quill", "PERSON").words == ("zeno", "baron", "quill")
+    assert parse("Texas Sen. Quill", "PERSON").words == ("quill",)

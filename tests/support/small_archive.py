@@ -1,0 +1,41 @@
+"""A small store with some mistakes to correct."""
+
+from rr_indexer.ingestion.resolving import resolve_batch
+from rr_indexer.queries.who import who
+from rr_indexer.writing.writer import Writer
+from rr_mappings.lookup import all_documents, all_entities, documents_by_id
+from rr_mappings.settings.identity import IdentitySettings
+from tests.support.marking import document, pattern
+
+STORIES = {
+    "a": ("[P Mark Twain] wrote for [O Harper]. [P Twain] left.", "1880-01-01"),
+    "b": ("[P Mark Twain] joked with [O Harper].", "1881-01-01"),
+    "c": ("[P Samuel Clemens] sailed. [P Clemens] returned, [P He] said.", "1882-01-01"),
+    "d": ("Senator [P Olaf Lindqvist] voted. [P Lindqvist] left.", "2012-05-01"),
+    "e": ("[P Olaf K. Lindqvist] sang. [P Lindqvist] bowed.", "2012-06-01"),
+    "f": ("[P Greta Lindqvist] ran. [P Lindqvist] won.", "2016-05-01"),
+}
+AS_INGESTED = "aba ab ccd ee ee ff"
+
+
+class Archive:
+    def __init__(self, store):
+        self.store, self.writer = store, Writer(store)
+        self.add(*(document(text, id, date=date) for id, (text, date) in STORIES.items()))
+
+    def add(self, *batch):
+        with self.writer.lease():
+            self.writer.commit(resolve_batch(self.store, batch, IdentitySettings()))
+
+    def id(self, name):
+        return who(self.store, name)[0].entity.id
+
+    def pattern(self):
+        return pattern(all_documents(self.store))
+
+    def entities_in(self, id):
+        return [mention.entity for mention in next(documents_by_id(self.store, [id])).mentions]
+
+    def contents(self):
+        entities = [(e.id, e.name, e.documents, e.variants, e.renamed) for e in all_entities(self.store)]
+        return list(all_documents(self.store)), entities
