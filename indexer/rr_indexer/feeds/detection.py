@@ -2,20 +2,11 @@
 
 import re
 
+from rr_indexer.feeds.catalogue import FORMATS, TEXT_FORMATS
+from rr_indexer.feeds.feed_input import HEAD_BYTES, FeedInput
 from rr_indexer.feeds.limits import BadInputError
 from rr_indexer.feeds.records import usual_fields
-from rr_indexer.feeds.source import HEAD_BYTES, Source
 
-MUC_HEADING = re.compile(r"^ *((?:DEV|TST\d)-MUC\d-\d{4})(?: +\(.*\))?[ \t]*$", re.MULTILINE)
-
-_PACKED = {
-    "gzip": re.compile(rb"\x1f\x8b"),
-    "bzip2": re.compile(rb"BZh[1-9](1AY&SY|\x17rE8P\x90)"),
-    "xz": re.compile(rb"\xfd7zXZ\0"),
-    "zip": re.compile(rb"PK(\x03\x04|\x05\x06)"),
-    "tar": re.compile(rb".{257}ustar(\x0000|  \0)", re.DOTALL),
-    "pdf": re.compile(rb"\s{0,1024}%PDF-"),
-}
 _UNREAD = {
     "an image": re.compile(rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP", re.DOTALL),
     "an old Office or Outlook file; save it as DOCX, CSV or EML": re.compile(rb"\xd0\xcf\x11\xe0"),
@@ -26,18 +17,7 @@ _UNREAD = {
     "in Parquet; save it as JSON Lines or CSV": re.compile(rb"PAR1\x15"),
     "a web archive; extract its pages first": re.compile(rb"WARC/\d"),
 }
-_SUFFIXES = {
-    "json": ".json .jsonl .ndjson .ninjs",
-    "csv": ".csv .psv",
-    "tsv": ".tsv .tab",
-    "markdown": ".md .markdown",
-    "html": ".html .htm .xhtml .shtml",
-    "xml": ".xml .rss .atom .rdf .nitf .nml .newsml",
-    "sgml": ".sgm .sgml .trec",
-    "email": ".eml .mbox .mbx",
-    "text": ".txt .text",
-}
-BY_SUFFIX = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_BY_SUFFIX = {suffix: name for name, format in TEXT_FORMATS.items() for suffix in format.suffixes.split()}
 _MUST_BE_PACKED = {".pdf": "PDF", ".docx": "DOCX", ".zip": "zip", ".tar": "tar"}
 _NOT_ARTICLES = re.compile(
     r"\.(css|js|dtd|xsd|xslt?|svg|ya?ml|toml|ini|cfg|py|sh|log|ics|vcf|sql|md5|sha\d*)"
@@ -55,23 +35,29 @@ _MAIL_HEADER = re.compile(r"^(from|to|subject|date|message-id|received|mime-vers
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19\ufffd]")
 
 
-def detect(source: Source) -> str:
-    head = source.raw.head
-    if packed := next((kind for kind, magic in _PACKED.items() if magic.match(head)), None):
-        return packed
-    if source.settings.format:
-        return source.settings.format
+def detect(feed_input: FeedInput) -> str:
+    head = feed_input.raw.head
+    for name, format in FORMATS.items():
+        if format.magic and re.match(format.magic, head):
+            return name
+    if feed_input.settings.format:
+        return feed_input.settings.format
     if unread := next((what for what, magic in _UNREAD.items() if magic.match(head)), None):
         raise BadInputError(f"the file is {unread}")
-    opening = source.sample().lstrip()
-    if not opening and not source.sample(HEAD_BYTES).strip():
+    opening = feed_input.sample().lstrip()
+    if not opening and not feed_input.sample(HEAD_BYTES).strip():
         raise BadInputError("the file is empty" if len(head) < HEAD_BYTES else "the first 4 MB are blank")
-    if _NOT_ARTICLES.fullmatch(source.suffix):
-        raise BadInputError(f"{source.suffix} files are not taken for articles; to read one, give --format")
-    named = BY_SUFFIX.get(source.suffix)
+    if _NOT_ARTICLES.fullmatch(feed_input.suffix):
+        raise BadInputError(
+            f"{feed_input.suffix} files are not taken for articles; to read one, give --format"
+        )
+    named = _BY_SUFFIX.get(feed_input.suffix)
+    for name, format in TEXT_FORMATS.items():
+        if format.opening and named in (None, "text", name) and re.match(format.opening, opening):
+            return name
     kind = _by_content(opening, named) or named or ("csv" if _has_table_header(opening) else "text")
     if kind == "text":
-        _check_is_text(opening, source.suffix)
+        _check_is_text(opening, feed_input.suffix)
     return kind
 
 
@@ -91,8 +77,6 @@ def _by_content(opening: str, named: str | None) -> str | None:
         return _kind_of_markup(opening, named)
     if named not in (None, "text"):
         return None
-    if MUC_HEADING.match(opening):
-        return "muc"
     headers = {name.lower() for name in _MAIL_HEADER.findall(opening.partition("\n\n")[0])}
     if _MAIL_START.match(opening) and "from" in headers and len(headers) > 2 - opening.startswith("From "):
         return "email"

@@ -6,16 +6,23 @@ import sys
 import tarfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext, suppress
-from importlib import import_module
 from pathlib import Path
 from typing import cast
 
+from rr_indexer.feeds.catalogue import FORMATS, check_named_format
 from rr_indexer.feeds.dates import AmbiguousDateError, order_shown_by
 from rr_indexer.feeds.detection import detect
+from rr_indexer.feeds.feed_input import (
+    HEAD_BYTES,
+    FeedInput,
+    Lookahead,
+    Meter,
+    ReaderOutput,
+    UnpackLimitError,
+)
 from rr_indexer.feeds.files import STANDARD_INPUT, InputFile, list_files
 from rr_indexer.feeds.items import Item, Rejection, Withdrawal
 from rr_indexer.feeds.limits import MAX_ARCHIVE_DEPTH, MAX_REJECTIONS_IN_A_ROW, BadInputError
-from rr_indexer.feeds.source import HEAD_BYTES, Found, Lookahead, Meter, Source, UnpackLimitError
 from rr_indexer.feeds.stories import UNREAD_DATE, Story, final_id, to_document
 from rr_mappings.documents import Document
 from rr_mappings.settings.feeds import FeedSettings
@@ -24,29 +31,10 @@ __all__ = ["STANDARD_INPUT", "InputFile", "list_files", "read_file", "read_paths
 
 _log = logging.getLogger(__name__)
 
-# Named, not imported, so that a format's library is loaded only when that format is met.
-_READERS = {
-    "gzip": "archives.read_gzip",
-    "bzip2": "archives.read_bzip2",
-    "xz": "archives.read_xz",
-    "zip": "archives.read_zip",
-    "tar": "archives.read_tar",
-    "json": "json_files.read_json",
-    "csv": "tables.read_csv",
-    "tsv": "tables.read_tsv",
-    "text": "plain_text.read_text",
-    "markdown": "markdown.read_markdown",
-    "html": "web_pages.read_html",
-    "xml": "xml_files.read_xml",
-    "sgml": "sgml.read_sgml",
-    "muc": "muc.read_muc",
-    "email": "mail.read_mail",
-    "pdf": "pdf.read_pdf",
-}
-
 
 def read_paths(paths: Sequence[Path], settings: FeedSettings) -> Iterator[Item]:
     """All that the files and folders hold. A path that does not exist raises UsageError at the call."""
+    check_named_format(settings)
     files = list_files(paths)
     return (
         item
@@ -66,6 +54,7 @@ def read_file(
     `on_progress` is given the bytes consumed since it was last called, which add up to the file's size.
     `on_format` is given the format of the file, and of each thing that is packed in it.
     """
+    check_named_format(settings)
     meter = Meter(settings)
     size = _size(file)
     reported, warned = 0, False
@@ -98,7 +87,7 @@ def _read_input(file: InputFile, meter: Meter, on_format: Callable[[str], None] 
             raw = meter.file = Lookahead(cast(io.BufferedReader, stream))
             name, on_disk = _id_name(file, meter.settings), stream if file.name else None
             yield from _read(
-                Source(raw, meter.settings, meter, label, name, file.path.name, on_disk=on_disk), on_format
+                FeedInput(raw, meter.settings, meter, label, name, file.path.name, on_disk=on_disk), on_format
             )
     except OSError as error:
         yield Rejection(label, "", f"the file cannot be read: {error.strerror}")
@@ -113,49 +102,48 @@ def _id_name(file: InputFile, settings: FeedSettings) -> str:
     return file.name
 
 
-def _read(source: Source, on_format: Callable[[str], None] | None) -> Iterator[Item]:
-    finisher = _Finisher(source)
+def _read(feed_input: FeedInput, on_format: Callable[[str], None] | None) -> Iterator[Item]:
+    finisher = _Finisher(feed_input)
     rejections = 0
-    for found in _find(source, on_format):
-        if isinstance(found, Source):
+    for found in _find(feed_input, on_format):
+        if isinstance(found, FeedInput):
             yield from _read(found, on_format)
             continue
         item = found if isinstance(found, Rejection) else finisher.finish(found)
         yield item
         rejections = rejections + 1 if isinstance(item, Rejection) else 0
         if rejections == MAX_REJECTIONS_IN_A_ROW:
-            yield source.reject(
+            yield feed_input.reject(
                 "", f"{rejections:,} records in a row were rejected, so the rest was not read"
             )
             return
 
 
-def _find(source: Source, on_format: Callable[[str], None] | None) -> Iterator[Found]:
+def _find(feed_input: FeedInput, on_format: Callable[[str], None] | None) -> Iterator[ReaderOutput]:
     try:
-        if source.depth > MAX_ARCHIVE_DEPTH:
+        if feed_input.depth > MAX_ARCHIVE_DEPTH:
             raise BadInputError(f"archives are nested more than {MAX_ARCHIVE_DEPTH} deep, which is the limit")
-        kind = detect(source)
+        kind = detect(feed_input)
         if on_format:
             on_format(kind)
-        module, _, function = _READERS[kind].partition(".")
-        yield from getattr(import_module(f"rr_indexer.feeds.formats.{module}"), function)(source)
+        yield from FORMATS[kind].load_reader()(feed_input)
     except (UnpackLimitError, ImportError):
         raise
     except BadInputError as error:
-        yield source.reject(error.place, error)
+        yield feed_input.reject(error.place, error)
     except (EOFError, tarfile.ReadError):
-        yield source.reject("", "the file is cut short, so its end was not read")
+        yield feed_input.reject("", "the file is cut short, so its end was not read")
     except RecursionError:
-        yield source.reject("", "the contents are nested too deeply")
+        yield feed_input.reject("", "the contents are nested too deeply")
     except Exception as error:  # Parsers and decompressors raise errors of every kind on damaged input.
-        yield source.reject("", f"the file is damaged ({type(error).__name__}: {str(error)[:200]})")
+        yield feed_input.reject("", f"the file is damaged ({type(error).__name__}: {str(error)[:200]})")
 
 
 class _Finisher:
-    """Completes one source's stories, and learns the order of its dates if one of them is ambiguous."""
+    """Completes one input's stories, and learns the order of its dates if one of them is ambiguous."""
 
-    def __init__(self, source: Source) -> None:
-        self._source, self._settings = source, source.settings
+    def __init__(self, feed_input: FeedInput) -> None:
+        self._input, self._settings = feed_input, feed_input.settings
         self._has_looked = False
 
     def finish(self, found: Story | Withdrawal) -> Item:
@@ -165,8 +153,8 @@ class _Finisher:
             return to_document(found, self._settings)
         except BadInputError as error:
             if self._has_looked or not isinstance(error, AmbiguousDateError):
-                return self._source.reject(found.place, error)
+                return self._input.reject(found.place, error)
         self._has_looked = True
-        order = order_shown_by(self._source.sample(HEAD_BYTES))
+        order = order_shown_by(self._input.sample(HEAD_BYTES))
         self._settings = self._settings.model_copy(update={"date_order": order})
         return self.finish(found)

@@ -8,13 +8,12 @@ from pydantic import Field, field_validator
 
 from rr_mappings.settings.section import Section
 
-Format = Literal["json", "csv", "tsv", "text", "markdown", "html", "xml", "sgml", "muc", "email"]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
 
 class FeedSettings(Section):
-    format: Format | None = None
-    """Read every text file as json, csv, tsv, text, markdown, html, xml, sgml, muc or email."""
+    format: str | None = None
+    """Read every text file in this format, by the name that `--format` takes."""
     encoding: str | None = None
     """The encoding of text files, such as cp1251. It overrides what a file declares."""
     date_order: DateOrder | None = None

@@ -12,9 +12,8 @@ import typer
 
 from rr_mappings.documents import Document, Mention
 from rr_mappings.settings import Settings
-from rr_mappings.settings.feeds import Format
 from rr_mappings.settings.loading import override
-from rr_plugins.cli.feed_options import with_feed_options
+from rr_plugins.cli.feed_options import FORMAT_HELP, with_feed_options
 from rr_plugins.cli.options import with_settings
 from rr_plugins.cli.output import SOME_REJECTED, warn, write_json
 
@@ -50,12 +49,10 @@ def with_name_flags(settings: Settings, use: Use | None, own: list[Path] | None)
 
 def _with_input_format(command: Callable[..., None]) -> Callable[..., None]:
     """Here --format says what is written, so the feeds' flag of that name is --input-format."""
-    option = typer.Option(
-        "--input-format", metavar="NAME", help="Read every file as this.", rich_help_panel="Reading files"
-    )
+    option = typer.Option("--input-format", metavar="NAME", help=FORMAT_HELP, rich_help_panel="Reading files")
     signature = inspect.signature(command)
     renamed = [
-        own.replace(annotation=Annotated[Format | None, option]) if own.name == "format" else own
+        own.replace(annotation=Annotated[str | None, option]) if own.name == "format" else own
         for own in signature.parameters.values()
     ]
     command.__signature__ = signature.replace(parameters=renamed)  # type: ignore[attr-defined]

@@ -7,10 +7,12 @@ from typing import Annotated, Any
 
 import typer
 
+from rr_indexer.feeds.catalogue import TEXT_FORMATS, check_named_format
 from rr_mappings.settings import Settings
 from rr_mappings.settings.feeds import FeedSettings
 from rr_mappings.settings.loading import override
 
+FORMAT_HELP = f"Read every text file as one of: {', '.join(TEXT_FORMATS)}."
 _METAVARS = {
     "format": "NAME",
     "encoding": "NAME",
@@ -35,7 +37,9 @@ def with_feed_options(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def run(settings: Settings, **arguments: Any) -> None:
         flags = {name: arguments.pop(name) for name in _METAVARS}
-        command(override(settings, feeds=flags), **arguments)
+        settings = override(settings, feeds=flags)
+        check_named_format(settings.feeds)
+        command(settings, **arguments)
 
     own = inspect.signature(command).parameters.values()
     run.__signature__ = inspect.Signature([*own, *map(_flag, _METAVARS)])  # type: ignore[attr-defined]
@@ -47,7 +51,7 @@ def _flag(name: str) -> inspect.Parameter:
     option = typer.Option(
         "--" + name.replace("_", "-"),
         metavar=_METAVARS[name],
-        help=field.description,
+        help=FORMAT_HELP if name == "format" else field.description,
         show_default=False,
         rich_help_panel="Reading files",
     )

@@ -1,1 +1,1 @@
-"""A reader for each format. Each takes a Source and yields what it finds."""
+"""A reader for each format. Each takes a FeedInput and yields what it finds."""

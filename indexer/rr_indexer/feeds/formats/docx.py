@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from lxml import etree
 
+from rr_indexer.feeds.feed_input import FeedInput
 from rr_indexer.feeds.formats.xml_paths import find_all, value
 from rr_indexer.feeds.limits import MAX_XML_TAGS, BadInputError, check_tag_count
 from rr_indexer.feeds.markup import Element, tag_of
 from rr_indexer.feeds.paragraphs import join, one_line, split_title
-from rr_indexer.feeds.source import Source
 from rr_indexer.feeds.stories import Story, filled
 
 _CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "nobreakhyphen": "-"}
@@ -18,30 +18,32 @@ _TITLE_STYLES = ("title", "heading1")
 _PARAGRAPHS_ABOVE_TITLE = 5
 
 
-def read_package(package: zipfile.ZipFile, source: Source) -> Story:
+def read_package(package: zipfile.ZipFile, feed_input: FeedInput) -> Story:
     names = package.namelist()
     main = next((name for name in names if name.startswith("word/document") and name.endswith(".xml")), None)
     if main is None:
         raise BadInputError("the file is a spreadsheet, slides or OpenDocument; save it as CSV or DOCX")
-    body = _part(package, main, source)
+    body = _part(package, main, feed_input)
     etree.strip_elements(body, *_NOT_SHOWN)
     styled = [(_style(element), text) for element in body.iter("{*}p") for text in _texts(element)]
     paragraphs = [text for _, text in styled]
     titles = [n for n, (style, _) in enumerate(styled[:_PARAGRAPHS_ABOVE_TITLE]) if style in _TITLE_STYLES]
     title, text = (paragraphs.pop(titles[0]), join(paragraphs)) if titles else split_title(paragraphs)
     core = (
-        _part(package, "docProps/core.xml", source) if "docProps/core.xml" in names else etree.Element("core")
+        _part(package, "docProps/core.xml", feed_input)
+        if "docProps/core.xml" in names
+        else etree.Element("core")
     )
     extra = filled(author=value(core, "creator"))
-    return Story(source.name, title or value(core, "title"), text, value(core, "created"), extra=extra)
+    return Story(feed_input.name, title or value(core, "title"), text, value(core, "created"), extra=extra)
 
 
-def _part(package: zipfile.ZipFile, name: str, source: Source) -> Element:
+def _part(package: zipfile.ZipFile, name: str, feed_input: FeedInput) -> Element:
     if package.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise BadInputError(f"{name} is not compressed as Word compresses it")
     with package.open(name) as stream:
         assert isinstance(stream, zipfile.ZipExtFile)
-        data = source.inner(stream, name, compressed=True).read_bytes()
+        data = feed_input.inner(stream, name, compressed=True).read_bytes()
     check_tag_count(data.decode("latin-1"), MAX_XML_TAGS)
     try:
         root = etree.fromstring(data, etree.XMLParser(resolve_entities=False, remove_comments=True))

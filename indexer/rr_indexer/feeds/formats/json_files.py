@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rr_indexer.feeds.decoding import has_surrogates, wrong_encoding
+from rr_indexer.feeds.feed_input import HEAD_BYTES, FeedInput, ReaderOutput
 from rr_indexer.feeds.formats.ninjs import flatten, is_ninjs, parts, withdrawal
 from rr_indexer.feeds.items import Rejection
 from rr_indexer.feeds.limits import (
@@ -17,7 +18,6 @@ from rr_indexer.feeds.limits import (
     too_large,
 )
 from rr_indexer.feeds.records import story_from_record, usual_fields
-from rr_indexer.feeds.source import HEAD_BYTES, Found, Source
 
 _DECODER = json.JSONDecoder(strict=False)
 _WRAPPERS = (
@@ -32,9 +32,9 @@ _CUT_TOKEN = 16
 _Values = Iterator[tuple[str, Any] | Rejection]
 
 
-def read_json(source: Source) -> Iterator[Found]:
+def read_json(feed_input: FeedInput) -> Iterator[ReaderOutput]:
     action_id = ""
-    for entry in _lines(source) if _is_json_lines(source) else _Scanner(source).values():
+    for entry in _lines(feed_input) if _is_json_lines(feed_input) else _Scanner(feed_input).values():
         if isinstance(entry, Rejection):
             yield entry
             continue
@@ -44,25 +44,25 @@ def read_json(source: Source) -> Iterator[Found]:
             continue
         records = _records_in(value, 0)
         if records is None:
-            yield _story(value, source, action_id, place)
+            yield _story(value, feed_input, action_id, place)
         for number, record in enumerate(records or (), 1):
-            yield _story(record, source, "", f"{place}, record {number}")
+            yield _story(record, feed_input, "", f"{place}, record {number}")
         action_id = ""
 
 
-def _is_json_lines(source: Source) -> bool:
-    opening = source.sample().lstrip()
-    if source.suffix in (".jsonl", ".ndjson"):
+def _is_json_lines(feed_input: FeedInput) -> bool:
+    opening = feed_input.sample().lstrip()
+    if feed_input.suffix in (".jsonl", ".ndjson"):
         return not re.match(r"\[\s*\{|\{\s*?\n\s+\"", opening)
     if _LAID_OUT.match(opening):
         return False
-    rest = source.sample(HEAD_BYTES).lstrip().partition("\n")[2]
+    rest = feed_input.sample(HEAD_BYTES).lstrip().partition("\n")[2]
     return _WHOLE_LINE.search(rest) is not None
 
 
-def _story(record: Any, source: Source, default_id: str, place: str) -> Found:
+def _story(record: Any, feed_input: FeedInput, default_id: str, place: str) -> ReaderOutput:
     if not isinstance(record, dict):
-        return source.reject(place, "the record is not a JSON object")
+        return feed_input.reject(place, "the record is not a JSON object")
     if isinstance(record.get("_source"), dict):
         record, default_id = record["_source"], str(record.get("_id") or "")
     try:
@@ -70,9 +70,9 @@ def _story(record: Any, source: Source, default_id: str, place: str) -> Found:
             if withdrawn := withdrawal(record):
                 return withdrawn
             record = flatten(record)
-        return story_from_record(record, source.settings, default_id, place)
+        return story_from_record(record, feed_input.settings, default_id, place)
     except BadInputError as error:
-        return source.reject(place, error)
+        return feed_input.reject(place, error)
 
 
 def _bulk_action(value: Any) -> dict[str, Any] | None:
@@ -107,25 +107,25 @@ def _cause(error: Exception) -> str:
     return "a number has too many digits"
 
 
-def _lines(source: Source) -> _Values:
-    for number, line in source.lines():
+def _lines(feed_input: FeedInput) -> _Values:
+    for number, line in feed_input.lines():
         place = f"line {number}"
         if line is None:
-            yield source.reject(place, source.record_too_large("line"))
+            yield feed_input.reject(place, feed_input.record_too_large("line"))
         elif has_surrogates(line):
-            yield source.reject(place, wrong_encoding(source.encoding))
+            yield feed_input.reject(place, wrong_encoding(feed_input.encoding))
         elif line.strip():
             try:
                 yield place, _DECODER.decode(line.rstrip().removesuffix(","))
             except (ValueError, RecursionError) as error:
-                yield source.reject(place, _cause(error))
+                yield feed_input.reject(place, _cause(error))
 
 
 class _Scanner:
     """Reads values one after another, and the elements of an outer array one by one, in bounded memory."""
 
-    def __init__(self, source: Source) -> None:
-        self._source, self._stream = source, source.open_text()
+    def __init__(self, feed_input: FeedInput) -> None:
+        self._input, self._stream = feed_input, feed_input.open_text()
         self._buffer, self._position, self._line = "", 0, 1
 
     def values(self) -> _Values:
@@ -143,7 +143,7 @@ class _Scanner:
                 if isinstance(error, json.JSONDecodeError):
                     place = f"line {self._line + self._buffer.count(chr(10), self._position, error.pos)}"
                 resumed = self._skip_record()
-                yield self._source.reject(
+                yield self._input.reject(
                     place, _cause(error) + ("" if resumed else "; nothing after it was read")
                 )
                 if not resumed:
@@ -151,13 +151,13 @@ class _Scanner:
                 continue
             undecoded = has_surrogates(self._buffer[self._position : end])
             yield (
-                self._source.reject(place, wrong_encoding(self._source.encoding))
+                self._input.reject(place, wrong_encoding(self._input.encoding))
                 if undecoded
                 else (place, value)
             )
             self._advance(end)
         if in_array:
-            yield self._source.reject(f"line {self._line}", "the file is cut short: its array is not closed")
+            yield self._input.reject(f"line {self._line}", "the file is cut short: its array is not closed")
 
     def _next_character(self) -> str:
         while True:
@@ -167,7 +167,7 @@ class _Scanner:
                 return self._buffer[self._position : self._position + 1]
 
     def _decode(self, in_array: bool) -> tuple[Any, int]:
-        settings = self._source.settings
+        settings = self._input.settings
         what, setting = ("record", "max_record_mb") if in_array else ("object", "max_file_mb")
         while True:
             try:

@@ -8,18 +8,18 @@ from collections.abc import Iterator
 from email.message import Message
 from pathlib import PurePosixPath
 
+from rr_indexer.feeds.catalogue import FORMATS
 from rr_indexer.feeds.decoding import decode, encoding_of
-from rr_indexer.feeds.detection import BY_SUFFIX
+from rr_indexer.feeds.feed_input import FeedInput, ReaderOutput
 from rr_indexer.feeds.items import Rejection
 from rr_indexer.feeds.limits import MEGABYTE, BadInputError, too_large
 from rr_indexer.feeds.markup import html_paragraphs
 from rr_indexer.feeds.paragraphs import join, one_line, split_paragraphs
-from rr_indexer.feeds.source import Found, Source
 from rr_indexer.feeds.stories import Story, filled
 
 _POSTMARK = re.compile(rb"From \S+ .{0,40}\d\d:\d\d")
 _ESCAPED_FROM = re.compile(rb">+From ")
-_ATTACHED = frozenset({*BY_SUFFIX, ".pdf", ".docx", ".zip", ".gz"})
+_ATTACHED = frozenset(suffix for format in FORMATS.values() for suffix in format.suffixes.split())
 _LONGEST_HEADER = 2000
 
 
@@ -29,28 +29,28 @@ class _Policy(email.policy.Compat32):
         return name, value[:_LONGEST_HEADER].strip()  # Parsing parameters takes quadratic time.
 
 
-def read_mail(source: Source) -> Iterator[Found]:
-    for entry in _messages(source):
+def read_mail(feed_input: FeedInput) -> Iterator[ReaderOutput]:
+    for entry in _messages(feed_input):
         if isinstance(entry, Rejection):
             yield entry
             continue
         place, data = entry
         try:
-            yield from _read_message(email.message_from_bytes(data, policy=_Policy()), source, place)
+            yield from _read_message(email.message_from_bytes(data, policy=_Policy()), feed_input, place)
         except BadInputError as error:
-            yield source.reject(place, error)
+            yield feed_input.reject(place, error)
         except RecursionError:
-            yield source.reject(place, "the parts of the message are nested too deeply")
+            yield feed_input.reject(place, "the parts of the message are nested too deeply")
 
 
-def _messages(source: Source) -> Iterator[tuple[str, bytes] | Rejection]:
-    limit = source.settings.max_file_mb
+def _messages(feed_input: FeedInput) -> Iterator[tuple[str, bytes] | Rejection]:
+    limit = feed_input.settings.max_file_mb
     place, message, is_mbox = "", bytearray(), False
-    for number, line in _lines(source):
+    for number, line in _lines(feed_input):
         starts = line is None or (_POSTMARK.match(line) and (is_mbox or not message.strip()))
         if starts:
             if len(message) > limit * MEGABYTE:
-                yield source.reject(place, too_large("message", "max_file_mb", limit))
+                yield feed_input.reject(place, too_large("message", "max_file_mb", limit))
             elif message.strip() or is_mbox or line is None:
                 yield place, bytes(message.lstrip())
             place, message, is_mbox = f"line {number}", bytearray(), True
@@ -58,21 +58,21 @@ def _messages(source: Source) -> Iterator[tuple[str, bytes] | Rejection]:
             message += line[1:] if is_mbox and _ESCAPED_FROM.match(line) else line
 
 
-def _lines(source: Source) -> Iterator[tuple[int, bytes | None]]:
+def _lines(feed_input: FeedInput) -> Iterator[tuple[int, bytes | None]]:
     """Lines as bytes, since each part of a message names its own encoding. None marks the end."""
-    is_wide = "16" in source.encoding or "32" in source.encoding
-    for number, line in source.lines(None if is_wide else "utf-8"):
+    is_wide = "16" in feed_input.encoding or "32" in feed_input.encoding
+    for number, line in feed_input.lines(None if is_wide else "utf-8"):
         if line is None:
-            raise BadInputError(str(source.record_too_large("line")), f"line {number}")
+            raise BadInputError(str(feed_input.record_too_large("line")), f"line {number}")
         yield number, line.encode(errors="surrogateescape")
     yield 0, None
 
 
-def _read_message(message: Message, source: Source, place: str) -> Iterator[Found]:
+def _read_message(message: Message, feed_input: FeedInput, place: str) -> Iterator[ReaderOutput]:
     if not message.keys():
         raise BadInputError("the message has no headers")
     given_id = _header(message, "message-id").strip("<>")
-    title, text = _header(message, "subject"), join(_paragraphs(message, source))
+    title, text = _header(message, "subject"), join(_paragraphs(message, feed_input))
     attachments = [part for part in message.walk() if _suffix(part) in _ATTACHED and not part.is_multipart()]
     if title or text or not attachments:
         extra = filled(author=_header(message, "from"))
@@ -81,14 +81,16 @@ def _read_message(message: Message, source: Source, place: str) -> Iterator[Foun
     for number, part in enumerate(attachments, 1):
         filename = _decoded(part.get_filename() or "")
         name = given_id and f"{given_id}!/{number}/{filename}"
-        member = source.place(", ".join(filter(None, (place, filename))))
-        settings = source.settings.model_copy(update={"format": None})
-        yield source.inner(io.BytesIO(_payload(part)), filename, name=name, member=member, settings=settings)
+        member = feed_input.place(", ".join(filter(None, (place, filename))))
+        settings = feed_input.settings.model_copy(update={"format": None})
+        yield feed_input.inner(
+            io.BytesIO(_payload(part)), filename, name=name, member=member, settings=settings
+        )
 
 
-def _paragraphs(part: Message, source: Source) -> list[str]:
+def _paragraphs(part: Message, feed_input: FeedInput) -> list[str]:
     if part.is_multipart():
-        parts = [_paragraphs(inner, source) for inner in part.get_payload() if isinstance(inner, Message)]
+        parts = [_paragraphs(inner, feed_input) for inner in part.get_payload() if isinstance(inner, Message)]
         if part.get_content_subtype() == "alternative":
             # Plain text is often only a pointer to the HTML, and the HTML shows the paragraphs better.
             return next(filter(None, reversed(parts)), [])
@@ -100,7 +102,7 @@ def _paragraphs(part: Message, source: Source) -> list[str]:
     data = _payload(part)
     declared = part.get_content_charset("")
     text = decode(
-        data, source.settings.encoding or encoding_of(data, None if "unknown" in declared else declared)
+        data, feed_input.settings.encoding or encoding_of(data, None if "unknown" in declared else declared)
     )
     if part.get_content_subtype() == "html":
         return html_paragraphs(text)

@@ -7,18 +7,18 @@ from typing import Any
 import yaml
 from markdown_it import MarkdownIt
 
+from rr_indexer.feeds.feed_input import FeedInput, ReaderOutput
 from rr_indexer.feeds.limits import MAX_HTML_TAGS, MAX_VALUE_DEPTH, BadInputError, check_count
 from rr_indexer.feeds.markup import html_paragraphs
 from rr_indexer.feeds.paragraphs import join, split_title, without_controls
 from rr_indexer.feeds.records import story_from_record, usual_fields
-from rr_indexer.feeds.source import Found, Source
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.{0,65536}?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
-def read_markdown(source: Source) -> Iterator[Found]:
-    text = without_controls(source.read_article()).replace("\xa0", " ")
+def read_markdown(feed_input: FeedInput) -> Iterator[ReaderOutput]:
+    text = without_controls(feed_input.read_article()).replace("\xa0", " ")
     check_count(sum(map(text.count, "[*_`")), MAX_HTML_TAGS // 2, "Markdown marks")
     front = _FRONT_MATTER.match(text)
     fields = _fields(front[1]) if front else None
@@ -31,8 +31,8 @@ def read_markdown(source: Source) -> Iterator[Found]:
         record["title"], body = paragraphs[0], join(paragraphs[1:])
     else:
         record["title"], body = split_title(paragraphs)
-    settings = source.settings.model_copy(update={"id_field": None, "text_field": None})
-    yield story_from_record({**record, "text": body}, settings, source.name)
+    settings = feed_input.settings.model_copy(update={"id_field": None, "text_field": None})
+    yield story_from_record({**record, "text": body}, settings, feed_input.name)
 
 
 def _fields(front: str) -> dict[str, Any] | None:

@@ -13,9 +13,9 @@ from typing import Any
 import pypdf
 from pypdf.errors import DependencyError, FileNotDecryptedError, PyPdfError
 
+from rr_indexer.feeds.feed_input import FeedInput, ReaderOutput
 from rr_indexer.feeds.limits import MAX_PDF_PAGES, BadInputError, check_count
 from rr_indexer.feeds.paragraphs import one_line, split_paragraphs, split_title
-from rr_indexer.feeds.source import Found, Source
 from rr_indexer.feeds.stories import Story, filled
 
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
@@ -35,10 +35,10 @@ class _Line:
     """Of its type; 0 if its place is not known."""
 
 
-def read_pdf(source: Source) -> Iterator[Found]:
+def read_pdf(feed_input: FeedInput) -> Iterator[ReaderOutput]:
     try:
-        reader = pypdf.PdfReader(io.BytesIO(source.read_bytes()))
-        pages = list(_pages(reader, source))
+        reader = pypdf.PdfReader(io.BytesIO(feed_input.read_bytes()))
+        pages = list(_pages(reader, feed_input))
         info = reader.metadata or pypdf.DocumentInformation()
         stated, author, created = (
             one_line(str(value or "")) for value in (info.title, info.author, info.creation_date_raw)
@@ -54,17 +54,17 @@ def read_pdf(source: Source) -> Iterator[Found]:
     title, text = split_title(paragraphs)
     day = _DAY.match(created)
     title = title or ("" if _NOT_A_TITLE.match(stated) else stated)
-    yield Story(source.name, title, text, day and day[1], extra=filled(author=author))
+    yield Story(feed_input.name, title, text, day and day[1], extra=filled(author=author))
 
 
-def _pages(reader: pypdf.PdfReader, source: Source) -> Iterator[list[_Line]]:
+def _pages(reader: pypdf.PdfReader, feed_input: FeedInput) -> Iterator[list[_Line]]:
     check_count(len(reader.pages), MAX_PDF_PAGES, "pages")
     for page in reader.pages:
         contents = page.get_contents()
         size = 0 if contents is None else len(contents.get_data())
-        if size > source.record_limit:
-            raise source.record_too_large("page")
-        source.meter.count_unpacked(size)
+        if size > feed_input.record_limit:
+            raise feed_input.record_too_large("page")
+        feed_input.meter.count_unpacked(size)
         yield _lines(page)
 
 

@@ -10,10 +10,10 @@ from html import unescape
 
 from rr_indexer.feeds.dates import full_year, read_date
 from rr_indexer.feeds.decoding import has_surrogates, wrong_encoding
+from rr_indexer.feeds.feed_input import FeedInput, ReaderOutput
 from rr_indexer.feeds.items import Rejection
 from rr_indexer.feeds.limits import BadInputError
 from rr_indexer.feeds.paragraphs import join, one_line, split_paragraphs
-from rr_indexer.feeds.source import Found, Source
 from rr_indexer.feeds.stories import Story, filled
 
 _BOUNDARY = re.compile(r"(</?(?:DOC|REUTERS)(?:\s[^<>]*)?>)", re.IGNORECASE)
@@ -41,9 +41,9 @@ _NOT_A_HEADLINE = re.compile(r"[AB][CM]-|\(|By |c\.\d{4}")
 _REUTERS_LISTS = ("TOPICS", "PLACES", "PEOPLE", "ORGS", "EXCHANGES", "COMPANIES")
 
 
-def read_sgml(source: Source) -> Iterator[Found]:
+def read_sgml(feed_input: FeedInput) -> Iterator[ReaderOutput]:
     found = False
-    for record in _records(source):
+    for record in _records(feed_input):
         found = True
         if isinstance(record, Rejection):
             yield record
@@ -52,44 +52,44 @@ def read_sgml(source: Source) -> Iterator[Found]:
         attributes = {name.lower(): "".join(values) for name, *values in _ATTRIBUTE.findall(tag)}
         try:
             if has_surrogates(content):
-                raise BadInputError(wrong_encoding(source.encoding))
+                raise BadInputError(wrong_encoding(feed_input.encoding))
             story = (_reuters if tag[1] in "Rr" else _trec)(attributes, content)
             yield replace(story, place=place)
         except BadInputError as error:
-            yield source.reject(place, error)
+            yield feed_input.reject(place, error)
     if not found:
         raise BadInputError("the file has no <DOC> or <REUTERS> records")
 
 
-def _records(source: Source) -> Iterator[tuple[str, str, str] | Rejection]:
+def _records(feed_input: FeedInput) -> Iterator[tuple[str, str, str] | Rejection]:
     """Each record's place, opening tag and content."""
     place, tag, size = "", "", 0
     pieces: list[str] = []
-    for number, piece, is_boundary in _pieces(source):
+    for number, piece, is_boundary in _pieces(feed_input):
         if not is_boundary:
-            size += source.record_limit + 1 if piece is None else len(piece)
-            if piece and tag and size <= source.record_limit:
+            size += feed_input.record_limit + 1 if piece is None else len(piece)
+            if piece and tag and size <= feed_input.record_limit:
                 pieces.append(piece)
             continue
         closes = str(piece).startswith("</")
-        if size > source.record_limit:
-            yield source.reject(place if tag else f"line {number}", source.record_too_large("record"))
+        if size > feed_input.record_limit:
+            yield feed_input.reject(place if tag else f"line {number}", feed_input.record_too_large("record"))
         elif closes and tag:
             yield place, tag, "".join(pieces)
         elif closes or tag:
-            yield source.reject(
+            yield feed_input.reject(
                 place if tag else f"line {number}", "the record lacks its opening or closing tag"
             )
         place, tag, size, pieces = f"line {number}", "" if closes else str(piece), 0, []
-    if size > source.record_limit:
-        yield source.reject(place, source.record_too_large("record"))
+    if size > feed_input.record_limit:
+        yield feed_input.reject(place, feed_input.record_too_large("record"))
     elif tag:
-        yield source.reject(place, "the file is cut short: its last record is not closed")
+        yield feed_input.reject(place, "the file is cut short: its last record is not closed")
 
 
-def _pieces(source: Source) -> Iterator[tuple[int, str | None, bool]]:
+def _pieces(feed_input: FeedInput) -> Iterator[tuple[int, str | None, bool]]:
     """Lines, split at the tags that open and close records. A line that is too long is None."""
-    for number, line in source.lines():
+    for number, line in feed_input.lines():
         for index, piece in enumerate([None] if line is None else _BOUNDARY.split(line)):
             yield number, piece, index % 2 == 1
 

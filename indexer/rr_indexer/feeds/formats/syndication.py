@@ -10,11 +10,11 @@ from typing import Any
 import feedparser
 
 from rr_indexer.feeds.dates import read_revision
+from rr_indexer.feeds.feed_input import FeedInput, ReaderOutput
 from rr_indexer.feeds.items import Withdrawal
 from rr_indexer.feeds.limits import MAX_CATEGORIES, MAX_HTML_TAGS, BadInputError, check_count
 from rr_indexer.feeds.markup import html_paragraphs
 from rr_indexer.feeds.paragraphs import join, one_line, split_paragraphs
-from rr_indexer.feeds.source import Found, Source
 from rr_indexer.feeds.stories import Story, filled
 
 _TOMBSTONE = re.compile(r"<(?:[\w.-]+:)?deleted-entry\s([^<>]*)>")
@@ -30,7 +30,7 @@ _READ_MORE = re.compile(
 )
 
 
-def read_feed(text: str, root: str, source: Source) -> Iterator[Found]:
+def read_feed(text: str, root: str, feed_input: FeedInput) -> Iterator[ReaderOutput]:
     """`text` has no DOCTYPE, and no entities but XML's own."""
     pieces = _ENTRY_END.split(text)
     for item in pieces:  # feedparser's time grows with the square of these.
@@ -45,19 +45,19 @@ def read_feed(text: str, root: str, source: Source) -> Iterator[Found]:
     )
     entries = parsed.entries if is_whole else parsed.entries[: len(_ENTRY_END.findall(text))]
     for number, (entry, given_id) in enumerate(
-        zip(entries, _ids(entries, parsed.feed, source), strict=True), 1
+        zip(entries, _ids(entries, parsed.feed, feed_input), strict=True), 1
     ):
         try:
             yield _story(entry, parsed.feed, given_id, f"item {number}")
         except BadInputError as error:
-            yield source.reject(f"item {number}", error)
+            yield feed_input.reject(f"item {number}", error)
     for tombstone in _TOMBSTONE.findall(text):  # RFC 6721
         attributes = {
             name: unescape(double or single) for name, double, single in _ATTRIBUTE.findall(tombstone)
         }
         if reference := attributes.get("ref"):
             yield Withdrawal(
-                _qualified(reference, parsed.feed, source), read_revision(attributes.get("when"))
+                _qualified(reference, parsed.feed, feed_input), read_revision(attributes.get("when"))
             )
     if not is_whole:
         raise BadInputError("the feed is cut short", f"item {len(entries) + 1}")
@@ -67,7 +67,7 @@ def read_feed(text: str, root: str, source: Source) -> Iterator[Found]:
         raise BadInputError(f"the <{root}> element holds neither RSS nor Atom")
 
 
-def _ids(entries: list[Any], feed: Any, source: Source) -> Iterator[str]:
+def _ids(entries: list[Any], feed: Any, feed_input: FeedInput) -> Iterator[str]:
     """The guid, or else the link. Neither serves if the feed gives it to different stories."""
     links, titles = defaultdict(set), defaultdict(set)
     for entry in entries:
@@ -77,19 +77,19 @@ def _ids(entries: list[Any], feed: Any, source: Source) -> Iterator[str]:
         guid, link = entry.get("id"), entry.get("link")
         address = _HOST.fullmatch(link or "")
         if guid and len(links[guid]) == 1 and (guid != link or len(titles[link]) == 1):
-            yield _qualified(guid, feed, source)
+            yield _qualified(guid, feed, feed_input)
         elif address and address[2].strip("/") and link != feed.get("link") and len(titles[link]) == 1:
             yield link
         else:
             yield ""
 
 
-def _qualified(guid: str, feed: Any, source: Source) -> str:
+def _qualified(guid: str, feed: Any, feed_input: FeedInput) -> str:
     """A guid such as 1234 is unique only on its own site."""
     if _GLOBAL_ID.fullmatch(guid):
         return guid
     site = _HOST.fullmatch(feed.get("link") or "")
-    return f"{site[1] if site else feed.get('title') or source.name}:{guid}"
+    return f"{site[1] if site else feed.get('title') or feed_input.name}:{guid}"
 
 
 def _story(entry: Any, feed: Any, given_id: str, place: str) -> Story:

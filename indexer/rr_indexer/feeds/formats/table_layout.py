@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import islice, takewhile
 from statistics import fmean
 
+from rr_indexer.feeds.feed_input import FeedInput
 from rr_indexer.feeds.limits import MEGABYTE, BadInputError
 from rr_indexer.feeds.records import ROLES, comparable, mapped_names, usual_fields
-from rr_indexer.feeds.source import Source
 from rr_mappings.settings.feeds import FeedSettings
 
 _SAMPLE_ROWS = 100
@@ -37,8 +37,8 @@ class Layout:
     settings: FeedSettings
 
 
-def find_layout(source: Source, delimiters: str) -> Layout:
-    sample, settings = source.sample(MEGABYTE // 4), source.settings
+def find_layout(feed_input: FeedInput, delimiters: str) -> Layout:
+    sample, settings = feed_input.sample(MEGABYTE // 4), feed_input.settings
     hint = _EXCEL_HINT.match(sample)
     readings = {
         delimiter: _sample_rows(sample, delimiter)[bool(hint) :]

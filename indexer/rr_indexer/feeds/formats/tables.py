@@ -6,26 +6,26 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rr_indexer.feeds.decoding import has_surrogates, wrong_encoding
+from rr_indexer.feeds.feed_input import FeedInput, ReaderOutput
 from rr_indexer.feeds.formats.table_layout import Layout, find_layout
 from rr_indexer.feeds.items import Rejection
 from rr_indexer.feeds.limits import BadInputError
 from rr_indexer.feeds.paragraphs import one_line
 from rr_indexer.feeds.records import story_from_record
-from rr_indexer.feeds.source import Found, Source
 
 
-def read_csv(source: Source) -> Iterator[Found]:
-    return _read(source, ",;\t|")
+def read_csv(feed_input: FeedInput) -> Iterator[ReaderOutput]:
+    return _read(feed_input, ",;\t|")
 
 
-def read_tsv(source: Source) -> Iterator[Found]:
-    return _read(source, "\t,;|")
+def read_tsv(feed_input: FeedInput) -> Iterator[ReaderOutput]:
+    return _read(feed_input, "\t,;|")
 
 
-def _read(source: Source, delimiters: str) -> Iterator[Found]:
+def _read(feed_input: FeedInput, delimiters: str) -> Iterator[ReaderOutput]:
     csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))  # _Rows keeps to our own limit.
-    layout = find_layout(source, source.settings.delimiter or delimiters)
-    for row in _Rows(source, layout):
+    layout = find_layout(feed_input, feed_input.settings.delimiter or delimiters)
+    for row in _Rows(feed_input, layout):
         if isinstance(row, Rejection):
             yield row
             continue
@@ -34,15 +34,15 @@ def _read(source: Source, delimiters: str) -> Iterator[Found]:
         if line <= layout.header_line or not any(cells) or cells == layout.header:
             continue
         try:
-            story = story_from_record(_record(cells, layout, source), layout.settings)
+            story = story_from_record(_record(cells, layout, feed_input), layout.settings)
             yield replace(story, title=one_line(story.title), place=f"line {line}")
         except BadInputError as error:
-            yield source.reject(f"line {line}", error)
+            yield feed_input.reject(f"line {line}", error)
 
 
-def _record(cells: list[str], layout: Layout, source: Source) -> dict[str, str | None]:
+def _record(cells: list[str], layout: Layout, feed_input: FeedInput) -> dict[str, str | None]:
     if any(map(has_surrogates, cells)):
-        raise BadInputError(wrong_encoding(source.encoding))
+        raise BadInputError(wrong_encoding(feed_input.encoding))
     if any(cells[len(layout.names) :]) or len(cells) < layout.needed:
         raise BadInputError(f"the table has {len(layout.names)} columns, and the row has {len(cells)}")
     return {
@@ -55,9 +55,9 @@ def _record(cells: list[str], layout: Layout, source: Source) -> dict[str, str |
 class _Rows:
     """Rows with the lines that they start on. A quote that is never closed costs one line, not the file."""
 
-    def __init__(self, source: Source, layout: Layout) -> None:
-        self._source, self._delimiter = source, layout.delimiter
-        self._lines = source.lines()
+    def __init__(self, feed_input: FeedInput, layout: Layout) -> None:
+        self._input, self._delimiter = feed_input, layout.delimiter
+        self._lines = feed_input.lines()
         self._again: deque[tuple[int, str]] = deque()
         self._retried_to = 0
         self._row: list[tuple[int, str]] = []
@@ -86,8 +86,8 @@ class _Rows:
         if line != "":
             self._row.append((number, line or "\n"))
             self._size += len(line or "")
-        if line is None or self._size > self._source.record_limit:
-            raise self._source.record_too_large("row")
+        if line is None or self._size > self._input.record_limit:
+            raise self._input.record_too_large("row")
         return line
 
     def _recover(self, error: Exception) -> tuple[int, list[str]] | Rejection:
@@ -97,9 +97,9 @@ class _Rows:
             self._again.extend(self._row[1:])
             self._retried_to = last
         elif last > first:  # A line is tried again only once, so that the time stays linear.
-            return self._source.reject(f"lines {first} to {last}", "a quote is not closed")
+            return self._input.reject(f"lines {first} to {last}", "a quote is not closed")
         if isinstance(error, BadInputError):
-            return self._source.reject(place, error)
+            return self._input.reject(place, error)
         if self._delimiter == "\t":  # Many programs write TSV with no quoting at all.
             return first, line.split("\t")
-        return self._source.reject(place, "a quote is not closed, or a quote inside a cell is not doubled")
+        return self._input.reject(place, "a quote is not closed, or a quote inside a cell is not doubled")

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from rr_indexer.feeds.dates import AmbiguousDateError, read_date
+from rr_indexer.feeds.feed_input import FeedInput, ReaderOutput
 from rr_indexer.feeds.markup import Element, element_paragraphs, parse_html
 from rr_indexer.feeds.paragraphs import join, one_line
-from rr_indexer.feeds.source import Found, Source
 from rr_indexer.feeds.stories import Story, filled
 
 with warnings.catch_warnings():
@@ -44,8 +44,8 @@ _FURNITURE = f"//nav | //aside | //footer | //figcaption | {_TEASERS}"
 _LABEL_WORDS = 6
 
 
-def read_html(source: Source) -> Iterator[Found]:
-    yield story_from_page(source.read_article(), source.name)
+def read_html(feed_input: FeedInput) -> Iterator[ReaderOutput]:
+    yield story_from_page(feed_input.read_article(), feed_input.name)
 
 
 def story_from_page(html: str, given_id: str) -> Story:

@@ -7,6 +7,7 @@ from html.entities import html5
 from lxml import etree
 
 from rr_indexer.feeds.detection import root_tag
+from rr_indexer.feeds.feed_input import FeedInput, ReaderOutput
 from rr_indexer.feeds.formats.newsml_1 import read_news_item
 from rr_indexer.feeds.formats.newsml_g2 import is_picture, read_g2_item
 from rr_indexer.feeds.formats.nitf import read_nitf
@@ -15,7 +16,6 @@ from rr_indexer.feeds.items import Withdrawal
 from rr_indexer.feeds.limits import MAX_XML_TAGS, MEGABYTE, BadInputError, check_tag_count
 from rr_indexer.feeds.markup import Element, tag_of
 from rr_indexer.feeds.records import story_from_record
-from rr_indexer.feeds.source import Found, Source
 from rr_indexer.feeds.stories import Story
 
 _FEEDS = frozenset({"rss", "rdf", "feed", "entry"})
@@ -32,15 +32,15 @@ _PREDEFINED = frozenset({"amp", "lt", "gt", "quot", "apos"})
 _Reader = Callable[[Element, str], Iterator[Story | Withdrawal]]
 
 
-def read_xml(source: Source) -> Iterator[Found]:
-    text = source.read_text()
+def read_xml(feed_input: FeedInput) -> Iterator[ReaderOutput]:
+    text = feed_input.read_text()
     check_tag_count(text, MAX_XML_TAGS)
     text = _FORBIDDEN.sub(" ", _TO_MEND.sub(_Mender(), text))
     root = root_tag(text)
     if root in _FEEDS:
         from rr_indexer.feeds.formats.syndication import read_feed
 
-        yield from read_feed(text, root, source)
+        yield from read_feed(text, root, feed_input)
         return
     if not root:
         raise BadInputError("the file is not XML: it does not begin with a tag")
@@ -50,11 +50,11 @@ def read_xml(source: Source) -> Iterator[Found]:
         try:
             yield from reader(element, place)
         except BadInputError as error:
-            yield source.reject(place, error)
+            yield feed_input.reject(place, error)
     if failure:
         raise failure
     if not stories:
-        yield from _read_records(tree, root, source)
+        yield from _read_records(tree, root, feed_input)
 
 
 def _parse(text: str) -> tuple[Element, list[tuple[Element, _Reader]], BadInputError | None]:
@@ -90,15 +90,15 @@ def _is_embedded(element: Element) -> bool:
     return tag_of(element) == "nitf" and "newsitem" in map(tag_of, element.iterancestors())
 
 
-def _read_records(tree: Element, root: str, source: Source) -> Iterator[Found]:
-    records = find_records(tree, source.settings)
+def _read_records(tree: Element, root: str, feed_input: FeedInput) -> Iterator[ReaderOutput]:
+    records = find_records(tree, feed_input.settings)
     if not records:
         raise BadInputError(f"the <{root}> element holds no story; name a story's text with --text-field")
     for line, record in records:
         try:
-            yield story_from_record(record, source.settings, place=f"line {line}")
+            yield story_from_record(record, feed_input.settings, place=f"line {line}")
         except BadInputError as error:
-            yield source.reject(f"line {line}", error)
+            yield feed_input.reject(f"line {line}", error)
 
 
 class _Mender:

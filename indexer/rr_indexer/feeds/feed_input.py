@@ -93,7 +93,7 @@ class Lookahead(io.RawIOBase):
 
 
 @dataclass(frozen=True)
-class Source:
+class FeedInput:
     raw: Lookahead
     settings: FeedSettings
     meter: Meter
@@ -109,7 +109,9 @@ class Source:
     on_disk: IO[bytes] | None = None
     """The same bytes with random access, if they are a file of their own."""
 
-    def inner(self, stream: Readable, filename: str, *, compressed: bool = False, **changes: Any) -> "Source":
+    def inner(
+        self, stream: Readable, filename: str, *, compressed: bool = False, **changes: Any
+    ) -> "FeedInput":
         raw = Lookahead(stream, self.meter.count_unpacked if compressed else None)
         return replace(self, raw=raw, filename=filename, depth=self.depth + 1, on_disk=None, **changes)
 
@@ -186,5 +188,5 @@ class Source:
                 yield number, line.removeprefix("\ufeff").removesuffix("\x1a")
 
 
-Found = Story | Withdrawal | Rejection | Source
-"""What the reader of one format yields. A Source is a member or an attachment, to be read in its turn."""
+ReaderOutput = Story | Withdrawal | Rejection | FeedInput
+"""What the reader of one format yields. A FeedInput is a member or an attachment, to be read in its turn."""
