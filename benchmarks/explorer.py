@@ -20,9 +20,9 @@ from rr_mappings.associations import vocabulary
 from rr_mappings.opening import open_store
 from rr_mappings.settings import Settings
 from rr_mappings.store import Store, Table
-from rr_plugins.explorer.app import explorer_app
-from rr_plugins.explorer.links import Links
-from rr_plugins.explorer.pages.names import prominent
+from rr_plugins.server.explorer.app import explorer_app
+from rr_plugins.server.explorer.links import Links
+from rr_plugins.server.explorer.pages.names import prominent
 
 _SAMPLES = 60
 

@@ -20,7 +20,7 @@ import aiohttp
 import psutil
 
 from benchmarks.search_stores import COMMAND, prepared
-from rr_expansion.words import STOP_WORDS
+from rr_expansion.parse.words import STOP_WORDS
 from rr_mappings.opening import open_store
 from rr_mappings.settings import Settings
 from rr_mappings.store import Table

@@ -14,8 +14,8 @@ from pathlib import Path
 from benchmarks.search_peer import Rm3
 from benchmarks.search_stores import prepared
 from rr_expansion import Rewriter, Steering, open_store
-from rr_expansion.evaluation import Judgements, compare, read_judgements, scores_of
-from rr_expansion.runs import RUN_DEPTH, read_queries
+from rr_expansion.evaluation.runs import RUN_DEPTH, read_queries
+from rr_expansion.evaluation.scoring import Judgements, compare, read_judgements, scores_of
 from rr_mappings.query import Query, Words
 from rr_mappings.settings.expansion import ExpansionSettings
 from rr_mappings.store import SearchRequest, Store

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from rr_expansion.words import words_of
+from rr_expansion.parse.words import words_of
 from rr_mappings.embedded.text_schema import ANALYZER
 from rr_mappings.query import Bool, Everything, Query, Weighted, Words
 from rr_mappings.store import SearchRequest, Store

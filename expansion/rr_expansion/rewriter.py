@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from rr_expansion.budget import within_budget
-from rr_expansion.building import Target, whole_query
-from rr_expansion.dialects import parse_own
-from rr_expansion.knowledge import Knowledge, StoreKnowledge
-from rr_expansion.reading import read
+from rr_expansion.archive.knowledge import Knowledge, StoreKnowledge
+from rr_expansion.archive.snapshot import Snapshot
+from rr_expansion.dsl.budget import within_budget
+from rr_expansion.dsl.building import Target, whole_query
+from rr_expansion.dsl.requests import Rewritten, rewrite_request
+from rr_expansion.dsl.scope import OWN, Scope
+from rr_expansion.parse.dialects import parse_own
+from rr_expansion.parse.syntax import Node, Run, runs_of
 from rr_expansion.records import Expansion, Steering
-from rr_expansion.requests import Rewritten, rewrite_request
-from rr_expansion.scope import OWN, Scope
-from rr_expansion.snapshot import Snapshot
-from rr_expansion.syntax import Node, Run, runs_of
+from rr_expansion.sources.reading import read
 from rr_mappings.engine.dsl import to_dsl
 from rr_mappings.errors import UsageError
 from rr_mappings.query import Query

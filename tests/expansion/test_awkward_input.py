@@ -1,9 +1,9 @@
 import pytest
 
 from rr_expansion import Rewriter, Search, search
-from rr_expansion.knowledge import Known
-from rr_expansion.runs import read_queries
-from rr_expansion.sureness import fewest_uses
+from rr_expansion.archive.knowledge import Known
+from rr_expansion.evaluation.runs import read_queries
+from rr_expansion.meaning.sureness import fewest_uses
 from rr_indexer.ingestion.ingesting import ingest_items
 from rr_mappings.documents import Document
 from rr_mappings.errors import UsageError

@@ -3,8 +3,8 @@
 import pytest
 
 from rr_expansion import open_store
-from rr_expansion.evaluation import compare, read_judgements
-from rr_expansion.runs import read_queries, trec_id
+from rr_expansion.evaluation.runs import read_queries, trec_id
+from rr_expansion.evaluation.scoring import compare, read_judgements
 from rr_mappings.errors import UsageError
 from tests.expansion.archive import FUND, fill
 from tests.support import es_spec

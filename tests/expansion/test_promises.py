@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rr_expansion import Search, Steering, open_store, search
-from rr_expansion.dialects import parse_query_string, parse_simple_query_string
-from rr_expansion.syntax import QuerySyntaxError, runs_of
+from rr_expansion.parse.dialects import parse_query_string, parse_simple_query_string
+from rr_expansion.parse.syntax import QuerySyntaxError, runs_of
 from rr_mappings.errors import StoreError
 from tests.expansion.archive import FUND, HOSTILE, STORIES, fill
 from tests.expansion.bodies import scores

@@ -9,7 +9,7 @@ from rr_mappings.opening import open_store
 from rr_plugins.synonyms.formats import querqy, solr, synonyms_api
 from rr_plugins.synonyms.rules import Rule, synonym_rules
 from tests.expansion.archive import FUND, HOSTILE, fill
-from tests.proxy.serving import Http
+from tests.server.proxy.serving import Http
 from tests.support.cli import run
 
 ODD = [Rule("x", ("#1 Corp, Inc.\n", "a => b\\", "-$1 f:x* (Y)"))]

@@ -14,7 +14,7 @@ from rr_plugins.cli.output import out, plain_table, printable, warn, write_json
 from rr_plugins.cli.steering import Wide
 
 if TYPE_CHECKING:
-    from rr_expansion.evaluation import Comparison
+    from rr_expansion.evaluation.scoring import Comparison
 
 _SHOWN = 5
 
@@ -32,8 +32,8 @@ def evaluate_search(
 ) -> None:
     """Compare plain and expanded search on your own queries and judgements."""
     from rr_expansion import Rewriter, Steering, open_store
-    from rr_expansion.evaluation import compare, read_judgements, scores_of
-    from rr_expansion.runs import read_queries, run_queries
+    from rr_expansion.evaluation.runs import read_queries, run_queries
+    from rr_expansion.evaluation.scoring import compare, read_judgements, scores_of
 
     asked, judgements = read_queries(queries), read_judgements(qrels)
     judged = {id: text for id, text in asked.items() if any(g > 0 for g in judgements.get(id, {}).values())}

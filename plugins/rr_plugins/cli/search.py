@@ -68,8 +68,8 @@ def search(
 ) -> None:
     """Search the documents, with the other names of what you typed and the words that go with it."""
     import rr_expansion
+    from rr_expansion.evaluation.runs import RUN_DEPTH
     from rr_expansion.rewriter import check_query
-    from rr_expansion.runs import RUN_DEPTH
 
     if size is None:
         size = RUN_DEPTH if queries else 10
@@ -107,8 +107,8 @@ def search(
 
 def _write_run(settings: Settings, file: Path, request: "Search") -> None:
     from rr_expansion import Rewriter, open_store
-    from rr_expansion.runs import read_queries, run_queries, trec_id
-    from rr_expansion.searching import filters_of
+    from rr_expansion.evaluation.runs import read_queries, run_queries, trec_id
+    from rr_expansion.searching.results import filters_of
 
     queries = read_queries(file)
     with open_store(settings) as store:

@@ -23,7 +23,7 @@ def serve(
     ] = None,
 ) -> None:
     """Expand the searches that an application sends to the engine, and serve the explorer page."""
-    from rr_plugins.proxy.running import run
+    from rr_plugins.server.running import run
 
     def announce(url: str) -> None:
         err.print(f"Explorer: {url}/_rr/", soft_wrap=True)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from rr_expansion.knowledge import Known, StoreKnowledge, Writing, known_from, uses_by_key
-from rr_expansion.sureness import fewest_uses, sureness
+from rr_expansion.archive.knowledge import Known, StoreKnowledge, Writing, known_from, uses_by_key
+from rr_expansion.meaning.sureness import fewest_uses, sureness
 from rr_mappings.lookup import all_entities
 from rr_mappings.store import Store
 

@@ -1,0 +1,1 @@
+"""What the store has learned, fetched by key or held in memory."""

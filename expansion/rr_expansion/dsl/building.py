@@ -1,0 +1,103 @@
+"""An expansion as a query tree."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rr_expansion.parse.syntax import Group, Literal, Node, Run
+from rr_expansion.parse.words import words_of
+from rr_expansion.records import Addition, Concept, Expansion
+from rr_mappings.query import CONTENT, Best, Bool, OneOf, Phrase, Query, Weighted, Words
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """Fields that are searched as one, each with its boost."""
+
+    fields: tuple[tuple[str, float], ...] = ((CONTENT, 1.0),)
+    entities: bool = True
+    """Whether the `entities` field speaks for these fields."""
+    label: str | None = ""
+    """What follows an addition's id in the name of its clause. With None, clauses have no names."""
+
+    def words(self, text: str, require_all: bool = False) -> Query:
+        if len(self.fields) > 1 and len(words := words_of(text)) > 1:
+            each = tuple(map(self.words, words))
+            return Bool(must=each) if require_all else Bool(should=each)
+        return _best([_boosted(Words(text, field, require_all), boost) for field, boost in self.fields])
+
+    def addition(self, addition: Addition) -> Query:
+        name = None if self.label is None else addition.id + self.label
+        if len(self.fields) == len(addition.phrases) == 1 and not addition.entity:
+            [(text, weight)], [(field, boost)] = addition.phrases, self.fields
+            return Weighted(Phrase(text, field), round(boost * weight, 5), name)
+        phrases = [
+            (Phrase(text, field), round(boost * weight, 5))
+            for text, weight in addition.phrases
+            for field, boost in self.fields
+        ]
+        best = _best([_boosted(*phrase) for phrase in phrases])
+        if addition.entity:
+            best = Bool(filter=(OneOf("entities", (addition.entity,)),), should=(best,))
+        return Weighted(best, name=name)
+
+    def additions(self, additions: Sequence[Addition]) -> list[Query]:
+        usable = (each for each in additions if each.state == "on" and (self.entities or not each.entity))
+        return [self.addition(each) for each in usable]
+
+
+def _best(alternatives: Sequence[Query]) -> Query:
+    return alternatives[0] if len(alternatives) == 1 else Best(tuple(alternatives))
+
+
+def _boosted(query: Query, boost: float) -> Query:
+    return query if boost == 1 else Weighted(query, boost)
+
+
+def concepts_in(run: Run, expansion: Expansion) -> Iterator[Concept]:
+    return (each for each in expansion.concepts if run.start <= each.start < run.start + len(run.text))
+
+
+def run_query(run: Run, expansion: Expansion, target: Target) -> Query:
+    """One clause for each concept that has additions, and one for all the other words."""
+    parts: list[Query] = []
+    rest, reached = [], 0
+    for concept in concepts_in(run, expansion):
+        if additions := target.additions(concept.additions):
+            parts.append(Best((target.words(concept.text, run.require_all), *additions)))
+            rest.append(run.text[reached : concept.start - run.start])
+            reached = concept.end - run.start
+    others = " ".join(filter(None, map(str.strip, [*rest, run.text[reached:]])))
+    if not parts or words_of(others):
+        parts.append(target.words(others, run.require_all))
+    if len(parts) == 1:
+        return parts[0]
+    return Bool(must=tuple(parts)) if run.require_all else Bool(should=tuple(parts))
+
+
+def can_widen(node: Node) -> bool:
+    """Whether nothing is required or excluded, so that an associated term alone may match."""
+    return isinstance(node, Run) and not (node.require_all and len(words_of(node.text)) > 1)
+
+
+def whole_query(node: Node, expansion: Expansion, target: Target, wide: bool) -> Query:
+    typed = _node_query(node, expansion, target)
+    associated = target.additions(expansion.pairs + expansion.associated)
+    if not associated:
+        return typed
+    if wide and can_widen(node):
+        return Bool(should=(typed, *associated))
+    return Bool(must=(typed,), should=tuple(associated))
+
+
+def _node_query(node: Node, expansion: Expansion, target: Target) -> Query:
+    match node:
+        case Run():
+            return run_query(node, expansion, target)
+        case Literal(text):
+            return Phrase(text)
+        case Group(must, should, must_not):
+            slots = (
+                tuple(_node_query(each, expansion, target) for each in slot)
+                for slot in (must, should, must_not)
+            )
+            return Bool(*slots) if must or should or must_not else Words("")

@@ -1,0 +1,126 @@
+"""An expansion, applied to one full-text clause of a request.
+
+The clause itself always stays as one alternative, so no hit is lost whatever its analyzer or options.
+The other alternative matches a document only if the clause would, had the variants been the typed words.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from rr_expansion.dsl.building import Target, can_widen, concepts_in, run_query
+from rr_expansion.dsl.scope import Scope
+from rr_expansion.parse.syntax import Group, Literal, Node, Run
+from rr_expansion.parse.text_clauses import OUTER_OPTIONS, TextClause
+from rr_expansion.parse.words import WORD, words_of
+from rr_expansion.records import Expansion
+from rr_mappings.engine.dsl import to_dsl
+from rr_mappings.query import Best
+
+Dsl = dict[str, Any]
+
+
+def fields_of(run: Run, clause: TextClause, scope: Scope) -> tuple[tuple[str, float], ...]:
+    return scope.resolve([run.field] if run.field else clause.fields)
+
+
+def counts_words(clause: TextClause) -> bool:
+    node = clause.node
+    is_counted = clause.minimum_should_match is not None and isinstance(node, Run) and not node.require_all
+    return is_counted and len(words_of(clause.text)) > 1
+
+
+@dataclass(frozen=True, slots=True)
+class ClauseBuilder:
+    clause: TextClause
+    expansion: Expansion
+    scope: Scope
+    label: str | None
+    """Keeps the names of this clause's additions apart from those of the request's other clauses."""
+
+    def with_names(self) -> Dsl:
+        """The clause, with what was added to its names."""
+        original = self.clause.original()
+        if not any(each.state == "on" for concept in self.expansion.concepts for each in concept.additions):
+            return original
+        return {"dis_max": {"queries": [original, self._confined(self._node(self.clause.node))]}}
+
+    def with_associated(self, typed: Dsl, fields: tuple[tuple[str, float], ...], wide: bool) -> Dsl:
+        target = Target(fields, label=self.label)
+        associated = [
+            to_dsl(each) for each in target.additions(self.expansion.pairs + self.expansion.associated)
+        ]
+        if associated and self.scope.only_index:
+            associated = [self._confined({"bool": {"should": associated}})]
+        if wide and can_widen(self.clause.node) and not counts_words(self.clause):
+            return self.outer({"should": [typed, *associated]})
+        return self.outer({"must": [typed], **({"should": associated} if associated else {})})
+
+    def outer(self, slots: Dsl) -> Dsl:
+        options = self.clause.options
+        return {"bool": slots | {name: options[name] for name in OUTER_OPTIONS if name in options}}
+
+    def _confined(self, query: Dsl) -> Dsl:
+        if index := self.scope.only_index:
+            return {"bool": {"must": [query], "filter": [{"term": {"_index": index}}]}}
+        return query
+
+    def _node(self, node: Node) -> Dsl:
+        match node:
+            case Literal(text, field):
+                return self.clause.fragment(text, field)
+            case Group(must, should, must_not):
+                slots = {"must": must, "should": should, "must_not": must_not}
+                return {
+                    "bool": {slot: list(map(self._node, nodes)) for slot, nodes in slots.items() if nodes}
+                }
+            case Run():
+                return self._run(node)
+
+    def _run(self, run: Run) -> Dsl:
+        fields = fields_of(run, self.clause, self.scope)
+        if not fields or not any(concept.additions for concept in concepts_in(run, self.expansion)):
+            return self.clause.fragment(
+                run.text, run.field, default_operator="and" if run.require_all else "or"
+            )
+        queries = [self._in_fields(run, target) for target in self._targets(fields)]
+        if len(queries) == 1:
+            return queries[0]
+        if self.clause.combination == "most_fields":
+            return {"bool": {"should": queries}}
+        return {"dis_max": {"queries": queries, "tie_breaker": self.clause.options.get("tie_breaker", 0)}}
+
+    def _targets(self, fields: tuple[tuple[str, float], ...]) -> Iterator[Target]:
+        groups = [fields] if self.clause.combination == "cross_fields" else [(field,) for field in fields]
+        for group in groups:
+            entities = any(field in self.scope.with_entities for field, _ in group)
+            apart = self.label is not None and len(groups) > 1
+            yield Target(group, entities, f"{self.label}@{group[0][0]}" if apart else self.label)
+
+    def _in_fields(self, run: Run, target: Target) -> Dsl:
+        scoring = to_dsl(run_query(run, self.expansion, target))
+        if not counts_words(self.clause):
+            return scoring
+        enough = [self.clause.original(), *self._credited(run, replace(target, label=None))]
+        return {"bool": {"must": [scoring], "filter": [{"bool": {"should": enough}}]}}
+
+    def _credited(self, run: Run, target: Target) -> Iterator[Dsl]:
+        """A clause for each typed word, which a variant of the name that it belongs to also satisfies."""
+        others = {
+            concept: target.additions([each for each in concept.additions if each.kind != "phrase"])
+            for concept in concepts_in(run, self.expansion)
+        }
+        if any_variant := tuple(query for queries in others.values() for query in queries):
+            slots = []
+            for word in WORD.finditer(run.text):
+                at = run.start + word.start()
+                own = (
+                    q
+                    for concept, queries in others.items()
+                    if concept.start <= at < concept.end
+                    for q in queries
+                )
+                if words_of(word[0]):
+                    slots.append(to_dsl(Best((target.words(word[0]), *own))))
+            counted = {"should": slots, "minimum_should_match": self.clause.minimum_should_match}
+            yield {"bool": {"filter": [to_dsl(Best(any_variant)), {"bool": counted}]}}

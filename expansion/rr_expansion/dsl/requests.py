@@ -1,0 +1,137 @@
+"""Rewrites the body of a search request, and leaves all else in it as it was."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from rr_expansion.archive.knowledge import Knowledge
+from rr_expansion.dsl.budget import clauses_of, within_budget
+from rr_expansion.dsl.clause_building import ClauseBuilder, Dsl, counts_words, fields_of
+from rr_expansion.dsl.scope import Scope
+from rr_expansion.parse.syntax import runs_of
+from rr_expansion.parse.text_clauses import KINDS, TextClause, read_clause
+from rr_expansion.parse.words import words_of
+from rr_expansion.records import Expansion, Steering
+from rr_expansion.sources.reading import read
+from rr_mappings.settings.expansion import ExpansionSettings
+
+MAX_TEXT_CLAUSES = 16
+
+# Where queries that score stand within others. Filters and negations are not here, so they stay as written.
+_SCORING = {
+    "bool": ("must", "should"),
+    "boosting": ("positive",),
+    "dis_max": ("queries",),
+    "function_score": ("query",),
+    "has_child": ("query",),
+    "has_parent": ("query",),
+    "hybrid": ("queries",),
+    "nested": ("query",),
+    "pinned": ("organic",),
+    "script_score": ("query",),
+    # Retrievers
+    "standard": ("query",),
+    "rrf": ("retrievers",),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Rewritten:
+    body: Mapping[str, Any]
+    expansions: tuple[Expansion, ...]
+    """One for each clause that was changed. With none, `body` is the object that was given."""
+
+
+def rewrite_request(
+    body: Mapping[str, Any],
+    scope: Scope,
+    knowledge: Knowledge,
+    settings: ExpansionSettings,
+    steering: Steering,
+) -> Rewritten:
+    clauses = _Clauses(scope, knowledge, settings, steering)
+    changed = {key: _mapped(body[key], clauses.expanded) for key in ("query", "retriever") if key in body}
+    if not clauses.expansions:
+        return Rewritten(body, ())
+    highlight = body.get("highlight")
+    if isinstance(highlight, Mapping) and "highlight_query" not in highlight and "query" in body:
+        # A reader expects to see the names marked, and not every associated term.
+        changed["highlight"] = {
+            **highlight,
+            "highlight_query": _mapped(body["query"], clauses.for_highlighting),
+        }
+    return Rewritten({**body, **changed}, tuple(clauses.expansions))
+
+
+def _mapped(query: Any, change: Callable[[str, Mapping[str, Any]], Dsl | None]) -> Any:
+    """A copy in which each scoring full-text clause is replaced by what `change` gives, if anything."""
+    if isinstance(query, list):
+        return [_mapped(each, change) for each in query]
+    if not isinstance(query, Mapping) or len(query) != 1:
+        return query
+    [(kind, body)] = query.items()
+    if not isinstance(body, Mapping):
+        return query
+    if kind in KINDS:
+        return change(kind, body) or query
+    return {
+        kind: {
+            **body,
+            **{slot: _mapped(body[slot], change) for slot in _SCORING.get(kind, ()) if slot in body},
+        }
+    }
+
+
+class _Clauses:
+    """Expands the clauses of one request, which share one budget."""
+
+    def __init__(
+        self, scope: Scope, knowledge: Knowledge, settings: ExpansionSettings, steering: Steering
+    ) -> None:
+        self._scope = scope
+        self._knowledge = knowledge
+        self._settings = settings
+        self._steering = steering
+        self._budget = settings.max_clauses
+        self._read = 0
+        self._expanded: dict[int, tuple[TextClause, Expansion]] = {}
+        self.expansions: list[Expansion] = []
+
+    def expanded(self, kind: str, body: Mapping[str, Any]) -> Dsl | None:
+        clause = read_clause(kind, body) if self._read < MAX_TEXT_CLAUSES else None
+        if clause is None:
+            return None
+        fields = {
+            run: found for run in runs_of(clause.node) if (found := fields_of(run, clause, self._scope))
+        }
+        if not fields:
+            return None
+        self._read += 1
+        widest = max(fields.values(), key=len)
+        expansion = read(clause.text, list(fields), self._knowledge, self._settings, self._steering)
+        expansion = self._afforded(expansion, clause, len(widest))
+        if not any(addition.state == "on" for addition in expansion.additions()):
+            return None
+        self.expansions.append(expansion)
+        number = f"#{len(self.expansions)}" if len(self.expansions) > 1 else ""
+        builder = ClauseBuilder(
+            clause, expansion, self._scope, number if self._settings.name_clauses else None
+        )
+        self._expanded[id(body)] = clause, expansion
+        return builder.with_associated(builder.with_names(), widest, self._steering.wide)
+
+    def for_highlighting(self, _: str, body: Mapping[str, Any]) -> Dsl | None:
+        if id(body) not in self._expanded:
+            return None
+        scope = replace(self._scope, for_highlighting=True)
+        return ClauseBuilder(*self._expanded[id(body)], scope, None).with_names()
+
+    def _afforded(self, expansion: Expansion, clause: TextClause, fields: int) -> Expansion:
+        """The typed words are sent a second time, and counting them repeats a name's additions."""
+        longest = max((len(words_of(each.text)) for each in expansion.concepts if each.additions), default=0)
+        repeats = longest + 2 if counts_words(clause) else 1
+        typed = len(words_of(clause.text)) * (3 if counts_words(clause) else 1)
+        expansion = within_budget(expansion, self._steering.off, self._budget // fields - typed, repeats)
+        spent = sum(clauses_of(each, repeats) for each in expansion.additions() if each.state == "on")
+        self._budget -= (spent + typed) * fields if spent else 0
+        return expansion

@@ -1,0 +1,1 @@
+"""Which names and terms a query has, and which entities they mean."""

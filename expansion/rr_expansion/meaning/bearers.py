@@ -1,0 +1,61 @@
+"""Whether a span is a name, and which entities bear it."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+from rr_expansion.archive.knowledge import Known
+from rr_expansion.meaning.sureness import is_fragment
+from rr_expansion.parse.spans import Span
+from rr_expansion.parse.words import Frequencies
+
+Bearer = tuple[Known, int]
+"""An entity, and how many of its mentions are written so."""
+
+_NAME_SHARE = 0.3
+"""Words are a name if they are one in this share of the documents that have them: "bush", but not "trade"."""
+_SHORTEST_ACRONYM = 3
+_STEM = 5
+
+
+def keys_of(spans: Sequence[Span]) -> set[str]:
+    return {span.key for span in spans} | {s.initials for s in spans if len(s.words) >= _SHORTEST_ACRONYM}
+
+
+def bearers_of(
+    span: Span, named: Mapping[str, Sequence[Known]], frequencies: Frequencies, pins: Collection[str]
+) -> list[Bearer]:
+    """None if the span is not a name."""
+    written = named.get(span.key, ())
+    if written and not (any(known.id in pins for known in written) or _is_name(span, written, frequencies)):
+        written = ()
+    found = [(known, known.uses(span.key)) for known in written]
+    if len(span.words) >= _SHORTEST_ACRONYM:
+        found += _by_initials(span, named.get(span.initials, ()), written)
+    return found
+
+
+def _is_name(span: Span, written: Sequence[Known], frequencies: Frequencies) -> bool:
+    documents = 0
+    for known in written:
+        keyed = [writing for writing in known.writings if writing.key == span.key]
+        if len(span.words) > 1 and not is_fragment(keyed[0], known):
+            return True
+        if span.text.isupper() and any(writing.text == span.text for writing in keyed):
+            return True  # "WHO"
+        alike = [writing for writing in keyed if writing.words == span.words] or keyed
+        documents += min(known.documents, sum(writing.count for writing in alike))
+    return documents >= _NAME_SHARE * min(map(frequencies.of, span.words))
+
+
+def _by_initials(span: Span, lettered: Sequence[Known], written: Sequence[Known]) -> Iterator[Bearer]:
+    """Organisations known by the span's initials, whose names or stories have nearly all of its words.
+
+    This finds one whose full name the archive spells otherwise, or has not linked to the acronym.
+    """
+    for known in lettered:
+        if known.type != "ORGANIZATION" or not known.has_acronym:
+            continue
+        if written and (known in written or any(len(each.words) > 2 for each in known.writings)):
+            continue
+        evidence = known.context + " ".join(word for writing in known.writings for word in writing.words)
+        if sum(f" {word[:_STEM]}" not in evidence for word in span.words) <= len(span.words) // 4:
+            yield known, known.uses(span.initials)

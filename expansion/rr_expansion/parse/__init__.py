@@ -1,0 +1,1 @@
+"""What was typed: its operators, words and spans."""

@@ -1,0 +1,51 @@
+"""The stretches of a query that might be a name or a compound."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from rr_expansion.parse.syntax import Run
+from rr_expansion.parse.words import STOP_WORDS, WORD, words_of
+from rr_mappings.keys import name_key
+
+_LONGEST_NAME = 10
+
+
+class Span(NamedTuple):
+    text: str
+    start: int
+    end: int
+    key: str
+    words: tuple[str, ...]
+
+    @property
+    def initials(self) -> str:
+        return "".join(word[0] for word in self.words)
+
+
+def spans_of(run: Run) -> Iterator[Span]:
+    """Every few successive words that neither start nor end with a stop word."""
+    tokens = list(WORD.finditer(run.text))
+    keys = [name_key(token[0]) for token in tokens]
+    words = [words_of(token[0]) for token in tokens]
+    for first, opening in enumerate(tokens):
+        if opening[0].lower() in STOP_WORDS:
+            continue
+        key = ""
+        indexed: tuple[str, ...] = ()
+        for last in range(first, min(first + _LONGEST_NAME, len(tokens))):
+            if last > first and "&" in run.text[tokens[last - 1].end() : tokens[last].start()]:
+                key += " &"
+            key = f"{key} {keys[last]}".strip()
+            indexed += words[last]
+            if words[last]:
+                start, end = opening.start(), tokens[last].end()
+                yield Span(run.text[start:end], run.start + start, run.start + end, key, indexed)
+
+
+def longest_first(spans: Iterable[Span]) -> list[Span]:
+    """As many as do not overlap, in the order typed. A longer span wins, and then an earlier one."""
+    kept: list[Span] = []
+    for span in sorted(spans, key=lambda span: (-len(span.words), span.start)):
+        if all(span.end <= other.start or other.end <= span.start for other in kept):
+            kept.append(span)
+    return sorted(kept, key=lambda span: span.start)

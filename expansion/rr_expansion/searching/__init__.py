@@ -1,0 +1,1 @@
+"""A whole search for people to read."""

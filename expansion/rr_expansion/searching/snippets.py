@@ -1,0 +1,114 @@
+"""The passage of a hit that shows why it matched, with the matches marked."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from rr_expansion.parse.words import WORD, words_of
+from rr_expansion.records import Expansion
+from rr_mappings.associations import spellings
+from rr_mappings.documents import Mention
+
+MarkKind = Literal["name", "word", "associate"]
+
+_LENGTH = 240
+_LEAD = 60
+_WORTH: dict[MarkKind, int] = {"name": 8, "word": 4, "associate": 1}
+_MOST_MARKS = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """Offsets count code points, and `end` is exclusive."""
+
+    start: int
+    end: int
+    kind: MarkKind
+    entity: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Marked:
+    text: str
+    marks: tuple[Mark, ...] = ()
+    """In order, and never overlapping."""
+
+
+class Marker:
+    def __init__(self, typed: Iterable[str], expansion: Expansion) -> None:
+        """`typed` is the parts of the query that are not negated."""
+        live = [addition for addition in expansion.additions() if addition.state == "on"]
+        self._entities = {addition.entity for addition in live if addition.entity}
+        names = [c.text for c in expansion.concepts if c.kind == "name"]
+        names += [addition.text for addition in live if addition.kind == "variant"]
+        patterns = {
+            "name": map(_phrase, sorted(names, key=len, reverse=True)),
+            "word": (_inflected(word) for text in typed for word in words_of(text)),
+            "associate": (_inflected(addition.text) for addition in live if addition.kind == "associate"),
+        }
+        groups = (f"(?P<{kind}>{'|'.join(each) or '(?!)'})" for kind, each in patterns.items())
+        self._pattern = re.compile(rf"\b(?:{'|'.join(groups)})\b", re.IGNORECASE)
+
+    def whole(self, text: str, mentions: Sequence[Mention]) -> Marked:
+        marks: list[Mark] = []
+        for mark in sorted(self._marks(text, mentions), key=lambda mark: (mark.start, -mark.end)):
+            if not marks or marks[-1].end <= mark.start:
+                marks.append(mark)
+        return Marked(text, tuple(marks))
+
+    def snippet(self, text: str, mentions: Sequence[Mention]) -> Marked:
+        """Starts or ends with an ellipsis where the text was cut. Line breaks become spaces."""
+        marks = self.whole(text, mentions).marks[:_MOST_MARKS]
+        start = max(
+            (_opening(text, mark.start) for mark in marks), key=lambda at: _worth(text, marks, at), default=0
+        )
+        end = len(text)
+        if end > start + _LENGTH:
+            end = (
+                space
+                if (space := text.rfind(" ", start + _LENGTH // 2, start + _LENGTH)) > 0
+                else start + _LENGTH
+            )
+        before = "…" if start and text[start - 1] != "\n" else ""
+        shift = len(before) - start
+        inside = (m for m in marks if start <= m.start < end)
+        return Marked(
+            before + re.sub(r"\s", " ", text[start:end]) + ("…" if end < len(text) else ""),
+            tuple(Mark(m.start + shift, min(m.end, end) + shift, m.kind, m.entity) for m in inside),
+        )
+
+    def _marks(self, text: str, mentions: Sequence[Mention]) -> Iterator[Mark]:
+        yield from (Mark(m.start, m.end, "name", m.entity) for m in mentions if m.entity in self._entities)
+        for found in self._pattern.finditer(text):
+            yield Mark(*found.span(), next(kind for kind in _WORTH if found[kind]))
+
+
+def _phrase(text: str) -> str:
+    return r"\W{1,3}".join(map(re.escape, WORD.findall(text)))
+
+
+def _inflected(text: str) -> str:
+    stems = {text, *spellings(text)} - {""}
+    forms = {
+        *map(re.escape, stems),
+        *(re.escape(stem[:-1]) + "(?:ies|ing)" for stem in stems if stem[-1] in "ey"),
+    }
+    return f"(?:{'|'.join(sorted(forms))})(?:e?[sd]|ing)?"
+
+
+def _opening(text: str, at: int) -> int:
+    """The start of the paragraph if it is near, or else of a word a little earlier."""
+    earliest = max(0, at - 2 * _LEAD)
+    if (paragraph := text.rfind("\n\n", earliest, at)) >= 0:
+        return paragraph + 2
+    return 0 if earliest == 0 else text.find(" ", at - _LEAD, at) + 1 or at
+
+
+def _worth(text: str, marks: Sequence[Mark], start: int) -> int:
+    first, last = (
+        bisect_left(marks, at, key=lambda mark: mark.start) for at in (start, start + _LENGTH - _LEAD)
+    )
+    distinct = {mark.entity or text[mark.start : mark.end].lower(): mark.kind for mark in marks[first:last]}
+    return sum(_WORTH[kind] for kind in distinct.values())

@@ -1,0 +1,63 @@
+"""Associated terms, chosen for the query as a whole."""
+
+import math
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from rr_expansion.archive.knowledge import Votes
+from rr_expansion.parse.words import Frequencies, words_of
+from rr_expansion.records import Addition
+from rr_mappings.associations import spellings
+
+
+class Voter(NamedTuple):
+    """A typed name or term that the lexicon has."""
+
+    text: str
+    weight: float
+    votes: Votes
+
+
+class Suggestion(NamedTuple):
+    text: str
+    words: tuple[str, ...]
+    score: float
+    sources: Sequence[str]
+
+
+def suggest(voters: Sequence[Voter], typed: Collection[str], limit: int) -> list[Suggestion]:
+    """Each typed term divides its own weight among its associates, so one that several share comes first."""
+    scores: dict[str, float] = {}
+    for voter in voters:
+        for text, share in zip(*voter.votes, strict=True):
+            scores[text] = scores.get(text, 0) + voter.weight * share
+    stems = {stem for word in typed for stem in spellings(word)}
+    found: list[Suggestion] = []
+    for text in sorted(scores, key=scores.__getitem__, reverse=True):
+        if len(found) == limit:
+            break
+        if not stems.issuperset(words := words_of(text)):
+            sources = [voter.text for voter in voters if text in voter.votes.terms]
+            found.append(Suggestion(text, words, scores[text], sources))
+    return found
+
+
+def weigh(
+    suggestions: Sequence[Suggestion], voters: Sequence[Voter], frequencies: Frequencies, weight: float
+) -> tuple[Addition, ...]:
+    """However rare they are, together they have a fixed weight against a query of one term.
+
+    That grows only as the root of the number of terms, because a long query is its own context.
+    """
+    total = sum(suggestion.score for suggestion in suggestions)
+    weights = [voter.weight for voter in voters]
+    together = weight * math.hypot(*weights)
+    additions = []
+    for each in suggestions if weight else ():
+        own = together * each.score / total
+        phrases = ((each.text, own / frequencies.weight(each.words)),)
+        reason = f"goes with {', '.join(each.sources)}"
+        additions.append(
+            Addition(f"associate:{each.text}", "associate", each.text, own / sum(weights), reason, phrases)
+        )
+    return tuple(additions)

@@ -1,0 +1,1 @@
+"""What `rr-index serve` runs."""

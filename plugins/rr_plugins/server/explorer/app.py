@@ -1,0 +1,87 @@
+"""The explorer's routes, and how a failure is shown."""
+
+from collections.abc import Awaitable, Callable
+from http import HTTPStatus
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from rr_indexer.curation.correction_log import CorrectionError
+from rr_mappings.errors import RrError, StoreAccessError, UsageError
+from rr_mappings.settings import Settings
+from rr_mappings.store import Store
+from rr_plugins.server.explorer.guards import HEADERS, own_form
+from rr_plugins.server.explorer.links import Links
+from rr_plugins.server.explorer.pages.correcting import correction_forms, make_correction
+from rr_plugins.server.explorer.pages.document import document_page
+from rr_plugins.server.explorer.pages.entity import entity_page
+from rr_plugins.server.explorer.pages.names import names_page
+from rr_plugins.server.explorer.pages.review import ReviewPage
+from rr_plugins.server.explorer.pages.search import search_page
+from rr_plugins.server.explorer.pages.term import term_page
+from rr_plugins.server.explorer.rendering import render
+from rr_plugins.server.explorer.visit import NotFoundError, Page, Redirect, Visit
+
+View = Callable[[Visit], Page | Redirect]
+
+_STATUSES = {UsageError: 400, StoreAccessError: 403, NotFoundError: 404, CorrectionError: 409}
+
+
+def explorer_app(settings: Settings, store_for: Callable[[Request], Store]) -> Starlette:
+    """Whoever mounts this checks the Host header, and that the caller may read the store."""
+
+    def endpoint(view: View) -> Callable[[Request], Awaitable[Response]]:
+        async def answer(request: Request) -> Response:
+            parameters = await own_form(request) if request.method == "POST" else request.query_params
+            visit = Visit(store_for(request), settings, _links(request), request.path_params, parameters)
+            return await run_in_threadpool(_respond, view, visit)
+
+        return answer
+
+    views: dict[str, View] = {
+        "/": search_page,
+        "/names": names_page,
+        "/entity/{id}": entity_page,
+        "/entity/{id}/correct": correction_forms,
+        "/document": document_page,
+        "/term": term_page,
+        "/review": ReviewPage(),
+    }
+    return Starlette(
+        routes=[
+            *(Route(path, endpoint(view)) for path, view in views.items()),
+            Route("/corrections/{action}", endpoint(make_correction), methods=["POST"]),
+            Mount("/static", StaticFiles(packages=[("rr_plugins.server.explorer", "static")])),
+        ],
+        exception_handlers={RrError: _explain, HTTPException: _explain},
+    )
+
+
+def _links(request: Request) -> Links:
+    return Links(request.scope.get("root_path", "").removesuffix("/static"))
+
+
+def _respond(view: View, visit: Visit) -> Response:
+    outcome = view(visit)
+    if isinstance(outcome, Redirect):
+        return RedirectResponse(outcome.url, HTTPStatus.SEE_OTHER, HEADERS)
+    return render(outcome, visit.links)
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        status = error.status_code
+        message = "There is no page at this address." if status == HTTPStatus.NOT_FOUND else error.detail
+    else:
+        status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 503)
+        message = str(error)
+    heading = "The correction was not made" if request.method == "POST" and status < 500 else None
+    values = {"heading": heading or HTTPStatus(status).phrase.capitalize(), "message": message}
+    return render(
+        Page("error", values | {"typed": request.query_params.get("q", "")}, status), _links(request)
+    )

@@ -1,0 +1,115 @@
+"""One person, organisation or place."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rr_expansion import Addition, Expansion, Found
+from rr_expansion.searching.snippets import Marker
+from rr_indexer.curation.correction_log import Correction, read_log
+from rr_indexer.queries.who import seen_with
+from rr_mappings.associations import Term, look_up
+from rr_mappings.entities import Entity
+from rr_mappings.keys import name_key
+from rr_mappings.lookup import entities_by_id, entities_named
+from rr_mappings.query import OneOf
+from rr_mappings.rows import annotated_from
+from rr_mappings.store import SearchRequest, Store
+from rr_plugins.server.explorer.timeline import timeline_of
+from rr_plugins.server.explorer.visit import PAGE_SIZE, NotFoundError, Page, Redirect, Visit, pages_for
+
+_CONNECTIONS = 10
+_NAMESAKES = 5
+_FIELDS = ("title", "text", "date", "url", "source", "mentions", "title_mentions")
+
+
+@dataclass(frozen=True, slots=True)
+class Connection:
+    text: str
+    kind: str
+    url: str
+    count: int
+    strength: float
+
+
+def visited_entity(visit: Visit) -> Entity:
+    """The entity that the URL means today."""
+    id = visit.path["id"]
+    entity = entities_by_id(visit.store, [id], profiles=False).get(id)
+    if entity and entity.redirect:
+        entity = entities_by_id(visit.store, [entity.redirect], profiles=False).get(entity.redirect)
+    if entity is None:
+        raise NotFoundError(f"There is no entity with the id {id}. It may have been suppressed.")
+    return entity
+
+
+def just_made(visit: Visit) -> Correction | None:
+    """The correction from which the caller was sent here."""
+    number = visit.number("done")
+    return next((one for one in read_log(visit.store) if one.number == number), None) if number else None
+
+
+def stories_about(store: Store, entity: Entity, page: int) -> list[Found]:
+    """The newest first, each with a passage that names the entity."""
+    request = SearchRequest(
+        _mentioning(entity), PAGE_SIZE, (page - 1) * PAGE_SIZE, _FIELDS, newest_first=True
+    )
+    marker = Marker((), Expansion("", associated=(Addition("", "entity", "", 1, "", (), entity.id),)))
+    stories = []
+    for hit in store.search(request).hits:
+        one = annotated_from(hit.row)
+        story = one.document
+        title, snippet = (
+            marker.whole(story.title, one.title_mentions),
+            marker.snippet(story.text, one.mentions),
+        )
+        stories.append(Found(hit.id, hit.score, title, snippet, story.date, story.url, story.source, ()))
+    return stories
+
+
+def entity_page(visit: Visit) -> Page | Redirect:
+    entity, store = visited_entity(visit), visit.store
+    if entity.id != visit.path["id"]:
+        return Redirect(visit.links.entity(entity.id, done=visit.number("done")))
+    values = {
+        "entity": entity,
+        "done": just_made(visit),
+        "timeline": timeline_of(store.timeline(_mentioning(entity))),
+        "company": _company(visit, entity),
+        "terms": _terms(visit, entity),
+        "namesakes": _namesakes(store, entity),
+        "stories": stories_about(store, entity, visit.page),
+        "page": visit.page,
+        "pages": pages_for(entity.documents),
+    }
+    return Page("entity", values)
+
+
+def _mentioning(entity: Entity) -> OneOf:
+    return OneOf("entities", (entity.id,))
+
+
+def _company(visit: Visit, entity: Entity) -> Sequence[Connection]:
+    others = seen_with(visit.store, entity.id, _CONNECTIONS)
+    return [
+        Connection(other.name, other.type, visit.links.entity(other.id), count, count / others[0][1])
+        for other, count in others
+    ]
+
+
+def _terms(visit: Visit, entity: Entity) -> Sequence[Connection]:
+    entry = look_up(visit.store, entities=[entity.id]).of_entity(entity.id)
+    words = [each for each in entry.associates if not each.term.entity and each.score > 0] if entry else []
+    best = sorted(words, key=lambda each: -each.score)[:_CONNECTIONS]
+    own = Term(entity.name, "entity", entity.id)
+    return [
+        Connection(
+            each.term.text, "term", visit.links.term(own, each.term), each.count, each.score / best[0].score
+        )
+        for each in best
+    ]
+
+
+def _namesakes(store: Store, entity: Entity) -> list[Entity]:
+    keys = {name_key(text) for text in (entity.name, *(variant.text for variant in entity.variants[:2]))}
+    others = (one for one in entities_named(store, keys, profiles=False) if one.id != entity.id)
+    return sorted(others, key=lambda one: (-one.documents, one.id))[:_NAMESAKES]

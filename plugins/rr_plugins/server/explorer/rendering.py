@@ -1,0 +1,51 @@
+"""Fills in the templates. Everything is escaped, and nothing is ever marked as safe."""
+
+from calendar import month_abbr
+from datetime import date
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.responses import HTMLResponse
+
+from rr_mappings.rows import digest
+from rr_plugins.server.explorer.guards import HEADERS
+from rr_plugins.server.explorer.links import Links, web_address
+from rr_plugins.server.explorer.marking import pieces
+from rr_plugins.server.explorer.visit import Page
+
+_TYPES = {"PERSON": "Person", "ORGANIZATION": "Organisation", "LOCATION": "Place"}
+_GROUPS = {"PERSON": "People", "ORGANIZATION": "Organisations", "LOCATION": "Places"}
+
+
+def _counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def _day(moment: str) -> str:
+    day = date.fromisoformat(moment[:10])
+    return f"{day.day} {month_abbr[day.month]} {day.year}"
+
+
+_templates = Environment(
+    loader=PackageLoader("rr_plugins.server.explorer"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.globals |= {"TYPES": _TYPES, "GROUPS": _GROUPS}
+_templates.filters |= {
+    "anchor": lambda id: f"a{digest(id, size=4)}",
+    "counted": _counted,
+    "day": _day,
+    "number": "{:,}".format,
+    "percent": lambda share: f"{share:.0%}" if share >= 0.005 else "<1%",
+    "pieces": pieces,
+    "stories": lambda number: _counted(number, "story", "stories"),
+    "web_address": web_address,
+}
+
+
+def render(page: Page, links: Links) -> HTMLResponse:
+    html = _templates.get_template(f"{page.template}.html").render({"links": links, **page.values})
+    return HTMLResponse(html, page.status, HEADERS)

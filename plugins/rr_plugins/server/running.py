@@ -1,0 +1,61 @@
+"""Binds the port and runs the server."""
+
+import gc
+import socket
+from collections.abc import Callable
+
+import uvicorn
+from starlette.requests import Request
+
+from rr_mappings.errors import RrError
+from rr_mappings.opening import open_store
+from rr_mappings.settings import Settings
+from rr_mappings.store import Store
+from rr_plugins.server.explorer.app import explorer_app
+from rr_plugins.server.proxy.app import Server
+
+_IDLE_SECONDS = 600
+"""Clients keep their connections for long, as the engines let them."""
+_GRACE_SECONDS = 10
+_STORE_RETRY_SECONDS = 2
+
+
+def run(settings: Settings, announce: Callable[[str], None]) -> None:
+    """Serves until interrupted. `announce` is given the URL once requests will be answered."""
+    # A page or a health check should say soon that the engine is away, not wait for it as a writer does.
+    settings = settings.model_copy(
+        update={"retry_seconds": min(settings.retry_seconds, _STORE_RETRY_SECONDS)}
+    )
+    with open_store(settings) as store, _bound(settings.serve.host, settings.serve.port) as listener:
+
+        def store_for(request: Request) -> Store:
+            return store.acting_as(request.headers.get("authorization"))
+
+        config = uvicorn.Config(
+            Server(settings, store, explorer_app(settings, store_for)),
+            lifespan="on",
+            ws="none",
+            log_level="warning",
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            date_header=False,
+            timeout_keep_alive=_IDLE_SECONDS,
+            timeout_graceful_shutdown=_GRACE_SECONDS,
+        )
+        gc.freeze()  # or each full collection would walk the whole snapshot while callers wait
+        listener.listen(config.backlog)
+        host, port = listener.getsockname()[:2]
+        announce(f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}")
+        uvicorn.Server(config).run([listener])
+
+
+def _bound(host: str, port: int) -> socket.socket:
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, proto=socket.IPPROTO_TCP)
+    try:
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind((host, port))
+    except OSError as error:
+        listener.close()
+        raise RrError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
+    return listener
