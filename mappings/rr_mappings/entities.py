@@ -51,6 +51,8 @@ class Entity:
     """A user chose the name, so counts do not change it."""
     redirect: str | None = None
     """The entity that this one was merged into."""
+    topics: tuple[str, ...] = ()
+    """The words that go with it, in lower case. Those in most of its documents come first."""
 
     @property
     def mentions(self) -> int:

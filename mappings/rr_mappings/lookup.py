@@ -18,7 +18,7 @@ def _fields(profiles: bool) -> list[str] | None:
 
 
 def entities_by_id(store: Store, ids: Iterable[str], profiles: bool = True) -> dict[str, Entity]:
-    """The entities as stored, redirects included. Without `profiles`, they lack `profile` and `keys`."""
+    """The entities as stored, redirects included. Only `profiles` fetches `profile`, `topics` and `keys`."""
     return {id: entity_from(row) for id, row in store.get(Table.ENTITIES, ids, _fields(profiles)).items()}
 
 

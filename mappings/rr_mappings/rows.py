@@ -143,7 +143,13 @@ def entity_from(row: Row) -> Entity:
         label=row.get("label", ""),
         renamed=row.get("renamed", False),
         redirect=row.get("redirect"),
+        topics=_topics(row.get("profile", {}).get("words", {})),
     )
+
+
+def _topics(words_by_count: Mapping[str, str]) -> tuple[str, ...]:
+    counts = sorted(words_by_count, key=int, reverse=True)
+    return tuple(" ".join(words_by_count[count] for count in counts).split())
 
 
 def _pack(mentions: Sequence[Mention]) -> list[list[Any]]:

@@ -99,3 +99,9 @@ def test_a_newer_format_is_refused_by_its_version(settings, store):
     store.swap_state("format", {"version": FORMAT_VERSION + 1}, store.read_state("format"))
     with pytest.raises(StoreError, match=f"format version {FORMAT_VERSION + 1}.*upgrade"):
         open_store(settings, create=True)
+
+
+def test_an_entitys_topics_come_commonest_first(store):
+    profile = {"words": {"2": "loan debt", "10": "fund", "1": "zoo"}}
+    store.put(Table.ENTITIES, [entity_row(Entity("e1", "IMF", "ORGANIZATION", 10, profile=profile))], 1)
+    assert entities_by_id(store, ["e1"])["e1"].topics == ("fund", "loan", "debt", "zoo")

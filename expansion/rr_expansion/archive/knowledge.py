@@ -114,9 +114,7 @@ def known_from(entity: Entity) -> Known:
 
 
 def _context(entity: Entity) -> str:
-    by_count = sorted(entity.profile.get("words", {}).items(), key=lambda item: -int(item[0]))
-    words = " ".join(words for _, words in by_count).split()[:_CONTEXT_WORDS]
-    return f" {' '.join((*words_of(entity.description), *words))} "
+    return f" {' '.join((*words_of(entity.description), *entity.topics[:_CONTEXT_WORDS]))} "
 
 
 def by_key(entities: Iterable[Known]) -> dict[str, tuple[Known, ...]]:
