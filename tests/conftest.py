@@ -11,7 +11,8 @@ import hypothesis
 import pytest
 
 from rr_mappings.engine.connection import connect
-from rr_mappings.opening import is_url, open_store
+from rr_mappings.locations import is_url
+from rr_mappings.opening import open_store
 from rr_mappings.schema import FORMAT_VERSION, alias_of
 from rr_mappings.settings import Settings
 from rr_mappings.store import Table

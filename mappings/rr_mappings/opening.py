@@ -1,15 +1,12 @@
 """Opens the store that the settings name, and checks its format."""
 
 from rr_mappings.errors import MissingStoreError, StoreError
+from rr_mappings.locations import is_url
 from rr_mappings.schema import FORMAT_VERSION
 from rr_mappings.settings import Settings
 from rr_mappings.store import Store
 
 FORMAT_RECORD = "format"
-
-
-def is_url(location: str) -> bool:
-    return "://" in location
 
 
 def open_store(settings: Settings, create: bool = False) -> Store:

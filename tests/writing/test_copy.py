@@ -14,6 +14,7 @@ from rr_mappings.documents import Document
 from rr_mappings.engine.address import settings_for
 from rr_mappings.engine.connection import connect
 from rr_mappings.errors import StoreError, UsageError
+from rr_mappings.lease import Lease, LeaseName, read_lease
 from rr_mappings.lookup import all_documents, all_entities
 from rr_mappings.opening import open_store
 from rr_mappings.settings import Settings
@@ -71,6 +72,17 @@ def test_half_a_copy_is_never_taken_for_a_store(filled, embedded_settings, setti
     copy_store(filled, embedded_settings, settings)
     with open_store(settings) as copy:
         assert everything(copy) == everything(filled)
+
+
+def test_no_lease_is_copied(filled, embedded_settings, settings):
+    others = [Lease(filled, settings.ingest, name) for name in LeaseName if name is not LeaseName.WRITER]
+    for lease in others:
+        lease.acquire()
+    copy_store(filled, embedded_settings, settings)
+    for lease in others:
+        lease.release()
+    with open_store(settings) as copy:
+        assert [name for name in LeaseName if read_lease(copy, name).holder] == []
 
 
 def test_credentials_go_only_to_the_stores_own_cluster():

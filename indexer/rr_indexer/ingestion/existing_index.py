@@ -12,7 +12,7 @@ from rr_mappings.engine.address import settings_for
 from rr_mappings.engine.connection import Connection, connect
 from rr_mappings.engine.scrolling import count_records, scroll_records
 from rr_mappings.errors import UsageError
-from rr_mappings.opening import is_url
+from rr_mappings.locations import is_url
 from rr_mappings.settings import Settings
 from rr_mappings.store import Store
 

@@ -3,10 +3,10 @@
 from rr_indexer.ingestion.reidentify import reidentify
 from rr_indexer.ingestion.related_terms.generations import relearn
 from rr_indexer.observer import Observer
-from rr_indexer.writing import lease
 from rr_indexer.writing.entity_counts import label_of
 from rr_indexer.writing.writer import Writer
 from rr_mappings.dates import now
+from rr_mappings.lease import read_lease
 from rr_mappings.lookup import all_entities
 from rr_mappings.settings import Settings
 from rr_mappings.store import Store, Table
@@ -29,7 +29,7 @@ def refit(store: Store, settings: Settings, observer: Observer = _SILENT) -> Non
 
 def refit_is_due(store: Store, settings: Settings) -> bool:
     """A share of the store, so that the cost of all refits together grows only as the store does."""
-    changes = store.state(lease.RECORD).get("changes", 0) - store.state(REFIT_RECORD).get("changes", 0)
+    changes = read_lease(store).changes - store.state(REFIT_RECORD).get("changes", 0)
     limits, documents = settings.ingest, store.count(Table.DOCUMENTS)
     enough = max(limits.refit_changes, limits.refit_share * documents)
     return bool(changes >= enough and documents <= limits.refit_max_documents)

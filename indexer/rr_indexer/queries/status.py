@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rr_indexer.ingestion.refitting import REFIT_RECORD
 from rr_indexer.ingestion.related_terms.generations import Freshness, freshness
-from rr_indexer.writing import lease
+from rr_mappings.lease import read_lease
 from rr_mappings.opening import FORMAT_RECORD
 from rr_mappings.query import Everything
 from rr_mappings.store import Store, Table
@@ -28,8 +28,7 @@ class Status:
 
 
 def store_status(store: Store) -> Status:
-    writing = store.state(lease.RECORD)
-    holder = writing["holder"] if lease.is_held(writing) else None
+    writing = read_lease(store)
     months = store.timeline(Everything())
     return Status(
         format=store.state(FORMAT_RECORD)["version"],
@@ -42,6 +41,6 @@ def store_status(store: Store) -> Status:
         lexicon=freshness(store),
         last_refit=store.state(REFIT_RECORD).get("date"),
         rejected=store.count(Table.REJECTS),
-        writer=holder and f"process {holder['pid']} on {holder['host']}",
-        pending=len((writing.get("pending") or {}).get("documents", ())),
+        writer=str(writing.holder) if writing.is_held() else None,
+        pending=len(writing.pending.documents) if writing.pending else 0,
     )

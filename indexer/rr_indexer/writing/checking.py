@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from rr_indexer.identity.archive.summary import sightings_of
-from rr_indexer.writing import lease
 from rr_indexer.writing.writer import Writer
 from rr_mappings.batching import batched
 from rr_mappings.entities import Sighting
 from rr_mappings.errors import StoreError
+from rr_mappings.lease import read_lease
 from rr_mappings.lookup import all_documents
 from rr_mappings.query import Everything
 from rr_mappings.rows import SIGHTING_FIELDS, entity_from, mention_row_id, sighting_from
@@ -28,12 +28,12 @@ class Problem:
 
 def check(store: Store) -> list[Problem]:
     """Reads the whole store, and writes nothing. Memory grows with the entities, not the documents."""
-    before = store.state(lease.RECORD)
+    before = read_lease(store)
     problems = list(_problems(store))
-    after = store.state(lease.RECORD)
-    if problems and (lease.is_held(before) or before.get("epoch") != after.get("epoch")):
+    after = read_lease(store)
+    if problems and (before.is_held() or before.epoch != after.epoch):
         raise StoreError("The store was written to during the check: stop the ingest, or use --repair.")
-    if after.get("pending") and not lease.is_held(after):
+    if after.pending and not after.is_held():
         problems.insert(0, Problem("a batch was interrupted, and the next ingest will finish it"))
     return problems
 

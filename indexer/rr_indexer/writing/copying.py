@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from rr_indexer.observer import Observer
-from rr_indexer.writing import lease
 from rr_indexer.writing.writer import Writer
+from rr_mappings import lease
 from rr_mappings.batching import batched
 from rr_mappings.errors import StoreError, UsageError
 from rr_mappings.opening import FORMAT_RECORD, open_unchecked
@@ -13,7 +13,7 @@ from rr_mappings.settings import Settings
 from rr_mappings.store import Row, Store, Table
 
 _ROWS_AT_ONCE = 2000
-_OWN_RECORDS = {FORMAT_RECORD, lease.RECORD, lease.WAITING}
+_OWN_RECORDS = {FORMAT_RECORD, *lease.LEASE_RECORDS}
 _SILENT = Observer()
 
 
@@ -23,7 +23,7 @@ def copy_store(
     """Returns the rows copied, by table. The source's writers wait, so the copy is of one moment."""
     original = Writer(source, settings.ingest)
     with open_unchecked(target) as copy, original.lease():
-        if copy.state(lease.RECORD).get("holder") == source.state(lease.RECORD)["holder"]:
+        if lease.read_lease(copy).holder == lease.read_lease(source).holder:
             raise UsageError("A store cannot be copied onto itself.")
         _mark_unfinished(copy, replace)
         turn = lease.Lease(copy, target.ingest)
@@ -33,11 +33,10 @@ def copy_store(
             copy.refresh()
             observer.started(sum(source.count(table) for table in Table))
             counts = {
-                table.value: _copy_table(source, copy, table, turn.value["epoch"], observer)
-                for table in Table
+                table.value: _copy_table(source, copy, table, turn.record.epoch, observer) for table in Table
             }
             copy.refresh()
-            turn.record(changes=original.changes, pending=None)
+            turn.finish(original.changes)
             copy.swap_state(FORMAT_RECORD, source.state(FORMAT_RECORD), copy.read_state(FORMAT_RECORD))
         finally:
             turn.release()

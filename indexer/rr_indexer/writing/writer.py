@@ -7,16 +7,16 @@ marked done. Whoever next takes the lease and finds a journal derives those rows
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
 
 from rr_indexer.identity.archive.summary import sightings_of
 from rr_indexer.writing.entity_counts import label_of, recounted_entities, updated_entities
-from rr_indexer.writing.lease import Lease
 from rr_mappings.batching import batched
 from rr_mappings.dates import now
 from rr_mappings.documents import Annotated
 from rr_mappings.entities import Entity, Sighting
 from rr_mappings.errors import LeaseLostError, RowsRefusedError
+from rr_mappings.journal import Journal, journal_of
+from rr_mappings.lease import Lease
 from rr_mappings.lookup import documents_by_id, documents_mentioning, entities_by_id
 from rr_mappings.rows import (
     SIGHTING_FIELDS,
@@ -47,12 +47,12 @@ class Writer:
     @property
     def epoch(self) -> int:
         """The fence to pass to the store's writes: that of the lease now held, or last held."""
-        return int(self._lease.value.get("epoch", 0))
+        return self._lease.record.epoch
 
     @property
     def changes(self) -> int:
         """Documents ever written or removed, as of this writer's latest turn."""
-        return int(self._lease.value.get("changes", 0))
+        return self._lease.record.changes
 
     @contextmanager
     def lease(self) -> Iterator[None]:
@@ -65,9 +65,9 @@ class Writer:
                 yield
         except LeaseLostError:
             # A write sent just before the loss may have landed on rows that nobody else has touched.
-            if journal := self._lease.value.get("pending"):
+            if journal := self._lease.record.pending:
                 with self._turn():
-                    self.repair(journal["documents"], journal["entities"])
+                    self.repair(journal.documents, journal.entities)
             raise
 
     def commit(
@@ -84,8 +84,8 @@ class Writer:
             before = self.store.get(Table.DOCUMENTS, ids, ["entities"])
             touched = {entity for annotated in changed for entity in annotated.entities}
             touched.update(entity for row in before.values() for entity in row.get("entities", ()))
-            journal = _journal(ids, touched, edits)
-            self._lease.record(pending=journal)
+            journal = journal_of(ids, touched, edits)
+            self._lease.begin(journal)
             refused = self._write_documents(documents.values(), removed)
             stored = [annotated for id, annotated in documents.items() if id not in refused]
             old = self._sightings(row for id, row in before.items() if id not in refused)
@@ -104,16 +104,16 @@ class Writer:
             }
             for row in self.store.get(Table.DOCUMENTS, documents, ["entities"]).values():
                 touched.update(row.get("entities", ()))
-            journal = _journal(documents, touched.union(entities), ())
-            self._lease.record(pending=journal)
+            journal = journal_of(documents, touched.union(entities))
+            self._lease.begin(journal)
             self._recover(journal)
 
     def relabel(self, ids: Iterable[str]) -> None:
         """Bring these entities' labels, which charts show, into line with their names."""
         for batch in batched(sorted(ids), _LABELS_AT_ONCE):
             with self.lease():
-                journal = {**_journal((), (), ()), "relabel": batch}
-                self._lease.record(pending=journal)
+                journal = Journal(relabel=tuple(batch))
+                self._lease.begin(journal)
                 self._finish(journal, 0)
             self.outdated_labels.difference_update(batch)
 
@@ -122,23 +122,23 @@ class Writer:
         self._lease.acquire()
         self._holding = True
         try:
-            if journal := self._lease.value.get("pending"):
+            if journal := self._lease.record.pending:
                 self._recover(journal)
             yield
         finally:
             self._holding = False
             self._lease.release()
 
-    def _recover(self, journal: Mapping[str, Any]) -> None:
+    def _recover(self, journal: Journal) -> None:
         self.store.refresh()
-        ids = journal["documents"]
+        ids = journal.documents
         # Writing each row again, or its absence, raises its epoch: the former writer can no longer change it.
         rows = self.store.get(Table.DOCUMENTS, ids)
         self.store.put(Table.DOCUMENTS, rows.values(), self.epoch)
         self.store.remove(Table.DOCUMENTS, [id for id in ids if id not in rows], self.epoch)
         stored = list(documents_by_id(self.store, rows))
         new = _sightings_by_document(stored)
-        touched = {*journal["entities"], *(seen.entity for seen in _flat(new))}
+        touched = {*journal.entities, *(seen.entity for seen in _flat(new))}
         entities = recounted_entities(self.store, self._bases(journal), touched, set(ids), _flat(new))
         old_rows = [row["id"] for row in self.store.find(Table.MENTIONS, "document", ids, [])]
         self._write_derived(stored, new, entities, old_rows)
@@ -159,14 +159,12 @@ class Writer:
         ]
         return [sighting_from(row) for row in self.store.get(Table.MENTIONS, ids, SIGHTING_FIELDS).values()]
 
-    def _bases(self, journal: Mapping[str, Any]) -> dict[str, Entity]:
+    def _bases(self, journal: Journal) -> dict[str, Entity]:
         """The stored entities that a batch touches, with its edits made."""
-        bases = entities_by_id(self.store, journal["entities"])
-        for edit in journal["edits"]:
-            base = bases.get(edit["id"]) or Entity(edit["id"], edit["name"], edit["type"])
-            bases[base.id] = replace(
-                base, name=edit["name"], renamed=edit["renamed"], redirect=edit["redirect"]
-            )
+        bases = entities_by_id(self.store, journal.entities)
+        for edit in journal.edits:
+            base = bases.get(edit.id) or Entity(edit.id, edit.name, edit.type)
+            bases[base.id] = replace(base, name=edit.name, renamed=edit.renamed, redirect=edit.redirect)
         return bases
 
     def _write_derived(
@@ -179,11 +177,11 @@ class Writer:
         entities = {id: replace(e, label=e.label or label_of(e)) for id, e in counted.items()}
         labels = {id: entity.label for id, entity in entities.items()}
         rows = [row for each in stored for row in mention_rows(each, sightings[each.document.id], labels)]
-        self._lease.record()
+        self._lease.renew()
         self.store.put(Table.MENTIONS, rows, self.epoch)
         self.store.remove(Table.MENTIONS, sorted(set(old_rows) - {row["id"] for row in rows}), self.epoch)
         entities |= self._followed_redirects(entities)
-        self._lease.record()
+        self._lease.renew()
         kept = [entity for entity in entities.values() if entity.documents or entity.redirect]
         self.store.put(Table.ENTITIES, map(entity_row, kept), self.epoch)
         self.store.remove(Table.ENTITIES, sorted(entities.keys() - {e.id for e in kept}), self.epoch)
@@ -203,11 +201,11 @@ class Writer:
                 followed[id] = replace(entity, redirect=None if target in passed else target)
         return followed
 
-    def _finish(self, journal: Mapping[str, Any], changes: int) -> None:
+    def _finish(self, journal: Journal, changes: int) -> None:
         self.store.refresh(Table.DOCUMENTS, Table.MENTIONS, Table.ENTITIES)
-        if journal["relabel"]:
-            self._relabel(journal["relabel"])
-        self._lease.record(pending=None, changes=self.changes + changes)
+        if journal.relabel:
+            self._relabel(journal.relabel)
+        self._lease.finish(self.changes + changes)
 
     def _relabel(self, ids: Sequence[str]) -> None:
         outdated = [e for e in entities_by_id(self.store, ids).values() if e.label != label_of(e)]
@@ -216,23 +214,11 @@ class Writer:
             documents_mentioning(self.store, (e.id for e in outdated)), _DOCUMENTS_AT_ONCE
         ):
             rows = self.store.find(Table.MENTIONS, "document", documents)
-            self._lease.record()
+            self._lease.renew()
             self.store.put(Table.MENTIONS, list(_relabelled(rows, renames)), self.epoch)
         rows = (entity_row(replace(entity, label=label_of(entity))) for entity in outdated)
         self.store.put(Table.ENTITIES, rows, self.epoch)
         self.store.refresh(Table.MENTIONS, Table.ENTITIES)
-
-
-def _journal(documents: Sequence[str], entities: Iterable[str], edits: Sequence[Entity]) -> dict[str, Any]:
-    return {
-        "documents": list(documents),
-        "entities": sorted({*entities, *(edit.id for edit in edits)}),
-        "edits": [
-            {"id": e.id, "name": e.name, "type": e.type, "renamed": e.renamed, "redirect": e.redirect}
-            for e in edits
-        ],
-        "relabel": [edit.id for edit in edits],
-    }
 
 
 def _sightings_by_document(stored: Iterable[Annotated]) -> dict[str, list[Sighting]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
 from rr_mappings.errors import UsageError
-from rr_mappings.opening import is_url
+from rr_mappings.locations import is_url
 from rr_mappings.settings import Settings
 
 

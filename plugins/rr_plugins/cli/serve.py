@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from rr_mappings.opening import is_url
+from rr_mappings.locations import is_url
 from rr_mappings.settings import Settings
 from rr_mappings.settings.loading import override
 from rr_plugins.cli.options import with_settings

@@ -6,11 +6,11 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from rr_indexer.lexicon.curation import Curation, curate
-from rr_indexer.writing import lease
 from rr_indexer.writing.writer import Writer
 from rr_mappings.associations import RECORD, Entry, lexicon_rows
 from rr_mappings.dates import now
 from rr_mappings.errors import LeaseLostError
+from rr_mappings.lease import read_lease
 from rr_mappings.rows import digest
 from rr_mappings.settings.lexicon import LexiconSettings
 from rr_mappings.store import State, Store, Table
@@ -107,7 +107,7 @@ def relearn(writer: Writer, settings: LexiconSettings, force: bool, progress: Ca
 
 
 def _changes(store: Store) -> int:
-    return int(store.state(lease.RECORD).get("changes", 0))
+    return read_lease(store).changes
 
 
 def _digest(value: Mapping[str, Any]) -> str:

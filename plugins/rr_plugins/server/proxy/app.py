@@ -11,7 +11,7 @@ from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from rr_mappings.engine.address import address_of
-from rr_mappings.opening import is_url
+from rr_mappings.locations import is_url
 from rr_mappings.settings import Settings
 from rr_mappings.store import Store
 from rr_plugins.server.proxy.access import Access

@@ -5,8 +5,8 @@ import threading
 import time
 
 from rr_expansion.archive.snapshot import Snapshot
-from rr_indexer.writing.lease import RECORD as LEASE
 from rr_mappings.associations import current_generation
+from rr_mappings.lease import LeaseName
 from rr_mappings.settings import Settings
 from rr_mappings.store import Store
 from rr_plugins.server.proxy.metrics import Metrics
@@ -51,7 +51,7 @@ class Follower:
 
     def _current_version(self) -> tuple[int, object]:
         """Every write, a correction too, passes through the writer's lease."""
-        lease = self._store.read_state(LEASE)
+        lease = self._store.read_state(LeaseName.WRITER)
         return current_generation(self._store), lease and lease.version
 
     def _load(self, earlier: Snapshot | None) -> Snapshot:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from rr_indexer.curation.correction_log import read_log
 from rr_indexer.curation.doubts import Doubt
 from rr_indexer.curation.review import review
-from rr_indexer.writing import lease
+from rr_mappings.lease import LeaseName
 from rr_mappings.lookup import entities_by_id
 from rr_mappings.query import OneOf
 from rr_mappings.store import Row, SearchRequest, Store
@@ -49,7 +49,7 @@ class ReviewPage:
         return Page("review", values)
 
     def _queue(self, store: Store) -> list[Doubt]:
-        writes = store.read_state(lease.RECORD)  # every write passes through the lease
+        writes = store.read_state(LeaseName.WRITER)  # every write passes through the lease
         version = writes.version if writes else ()
         with self._guard:
             if version != self._version and (started := time.monotonic()) >= self._rested:
