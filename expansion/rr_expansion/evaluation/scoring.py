@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
-import ir_measures
 from scipy.stats import ttest_rel
 
+from rr_expansion.evaluation.measures import MEASURES, ranking_of
 from rr_expansion.evaluation.runs import numbered_lines, trec_id
 from rr_mappings.errors import UsageError
 from rr_mappings.store import Hit
@@ -15,7 +15,6 @@ from rr_mappings.store import Hit
 Judgements = dict[str, dict[str, int]]
 """For each query's id, the grade of each document's. A grade above 0 is relevant."""
 
-_MEASURES = {ir_measures.AP: "MAP", ir_measures.nDCG @ 10: "nDCG@10", ir_measures.SetR: "Recall"}
 _SAME = 1e-9
 
 
@@ -34,7 +33,7 @@ def read_judgements(file: Path) -> Judgements:
     for number, line in numbered_lines(file):
         try:
             query, _, document, grade = line.split()
-            judgements.setdefault(query, {})[document] = int(grade)
+            judgements.setdefault(query, {})[trec_id(document)] = int(grade)
         except ValueError:
             raise UsageError(
                 f"{file}, line {number}: Write a query's id, 0, a document's id and a whole-number grade."
@@ -46,11 +45,11 @@ def scores_of(
     rankings: Iterable[tuple[str, Sequence[Hit]]], judgements: Judgements
 ) -> dict[str, dict[str, float]]:
     """For each measure, the score of each query. One that found nothing scores 0."""
-    run = {id: {trec_id(hit.id): hit.score for hit in hits} for id, hits in rankings}
-    scores = {name: dict.fromkeys(run, 0.0) for name in _MEASURES.values()}
-    for metric in ir_measures.iter_calc(list(_MEASURES), {id: judgements[id] for id in run}, run):
-        scores[_MEASURES[metric.measure]][metric.query_id] = metric.value
-    return scores
+    run = {id: ranking_of({trec_id(hit.id): hit.score for hit in hits}) for id, hits in rankings}
+    return {
+        name: {id: measure(ranking, judgements[id]) for id, ranking in run.items()}
+        for name, measure in MEASURES.items()
+    }
 
 
 def compare(plain: Mapping[str, float], expanded: Mapping[str, float]) -> Comparison:
