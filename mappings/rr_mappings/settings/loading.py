@@ -10,6 +10,7 @@ from pydantic_settings import EnvSettingsSource, SettingsError
 
 from rr_mappings.errors import UsageError
 from rr_mappings.settings import Settings
+from rr_mappings.settings.file_paths import anchor_paths
 from rr_mappings.yaml_errors import reading_yaml
 
 DEFAULT_FILE = Path("rr-index.yaml")
@@ -59,4 +60,5 @@ def _read(file: Path) -> dict[str, Any]:
         values = yaml.safe_load(file.read_bytes()) or {}
     if not isinstance(values, dict):
         raise UsageError(f"{file} must hold lines of the form 'setting: value'.")
+    anchor_paths(values, file.parent)
     return {str(key): value for key, value in values.items()}
