@@ -103,4 +103,4 @@ def test_entities(embedded, embedded_settings, tmp_path):
     assert entities("undo", "--json").json()["undone"]
     assert [one["number"] for one in entities("load", tmp_path / "c.yaml", "--json").json()] == [2]
     assert [one["undone"] for one in entities("log", "--json").json()] == [True, False]
-    assert "No entity has the id" in entities("suppress", "e404", status=1).err
+    assert "No entity has the id" in entities("suppress", "e404", status=2).err

@@ -1,5 +1,6 @@
 """Files of queries, and the rankings that they give."""
 
+import csv
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -13,10 +14,12 @@ from rr_mappings.store import Hit, SearchRequest, Store
 
 RUN_DEPTH = 1000
 
+_SPACE_OR_CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
-def trec_id(document: str) -> str:
-    """Spaces separate the columns of a run, so those in an id are written as in a URL."""
-    return re.sub(r"\s", lambda space: quote(space[0]), document)
+
+def trec_id(id: str) -> str:
+    """Spaces separate a run's columns, and a terminal obeys controls, so both are written as in a URL."""
+    return _SPACE_OR_CONTROL.sub(lambda found: quote(found[0]), id)
 
 
 def numbered_lines(file: Path) -> Iterator[tuple[int, str]]:
@@ -34,21 +37,32 @@ def read_queries(file: Path) -> dict[str, str]:
     """Lines of `id<TAB>query`."""
     queries: dict[str, str] = {}
     for number, line in numbered_lines(file):
-        id, _, text = (part.strip(" ") for part in line.rstrip().partition("\t"))
-        if id.startswith('"'):  # as spreadsheets quote every cell
-            id, text = (cell.removeprefix('"').removesuffix('"').replace('""', '"') for cell in (id, text))
         try:
-            if "\t" not in line or "\t" in text.strip() or len(id.split()) != 1:
-                raise UsageError("Write an id without spaces, a tab, and the query.")
+            id, text = _id_and_query(line)
             if id in queries:
                 raise UsageError(f"The id {id} was used before.")
             check_query(text)
         except UsageError as error:
             raise UsageError(f"{file}, line {number}: {error}") from None
-        queries[id] = text.strip()
+        queries[id] = text
     if not queries:
         raise UsageError(f"{file} has no queries.")
     return queries
+
+
+def _id_and_query(line: str) -> tuple[str, str]:
+    # Only a spreadsheet, which quotes the id too, means quotes as the edges of a cell.
+    quote_mark = '"' if line.lstrip(" ").startswith('"') else None
+    try:
+        id, *cells = next(csv.reader([line], delimiter="\t", quotechar=quote_mark, skipinitialspace=True))
+    except csv.Error:
+        raise UsageError("The query is too long.") from None
+    if not cells or len(id.split()) != 1:
+        raise UsageError("Write an id without spaces, a tab, and the query.")
+    text, *surplus = [cell.strip() for cell in cells if cell.strip()] or [""]
+    if surplus:
+        raise UsageError("There is a column too many: write only an id, a tab, and the query.")
+    return id.strip(), text
 
 
 def run_queries(

@@ -15,7 +15,7 @@ from typing import Any, get_args
 from rr_indexer.feeds.decoding import decode, encoding_of
 from rr_indexer.feeds.limits import BadInputError
 from rr_mappings.documents import Annotated, Document, Mention, MentionType
-from rr_mappings.errors import RrError
+from rr_mappings.errors import UsageError
 
 _SHORT_TYPES = {"PER": "PERSON", "ORG": "ORGANIZATION", "LOC": "LOCATION", "GPE": "LOCATION"}
 _TYPES: dict[str, Any] = {kind: kind for kind in get_args(MentionType)} | _SHORT_TYPES
@@ -105,7 +105,7 @@ def read_marked(path: Path) -> list[Marked]:
             read += [_marked(line, number)] if line.strip() else []
     except BadInputError as error:
         cause = str(error).partition(";")[0]
-        raise RrError(f"{path}, {error.place or f'line {number}'}: {cause}.") from error
+        raise UsageError(f"{path}, {error.place or f'line {number}'}: {cause}.") from error
     except (OSError, EOFError, zlib.error) as error:
-        raise RrError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from error
+        raise UsageError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from error
     return read

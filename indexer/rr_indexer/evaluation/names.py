@@ -10,7 +10,7 @@ from typing import Any, get_args
 from rr_indexer.names.analysis import Analysis
 from rr_indexer.names.phases import PHASES
 from rr_mappings.documents import NAME_TYPES, Document, Mention, MentionType
-from rr_mappings.errors import RrError
+from rr_mappings.errors import UsageError
 
 _TYPES: tuple[str, ...] = get_args(MentionType)
 _UNMARKED_TYPES = ("MISC",)
@@ -34,9 +34,9 @@ def read_labelled(path: Path) -> list[Labelled]:
                 if line.strip():
                     labelled.append(_labelled(line, f"{path}, line {number}"))
     except (OSError, EOFError) as error:
-        raise RrError(f"{path} cannot be read: {error}.") from None
+        raise UsageError(f"{path} cannot be read: {error}.") from None
     if not any(item.mentions for item in labelled):
-        raise RrError(f"{path} has no mention of any of these types: {', '.join(_TYPES)}.")
+        raise UsageError(f"{path} has no mention of any of these types: {', '.join(_TYPES)}.")
     return labelled
 
 
@@ -44,9 +44,9 @@ def _labelled(line: bytes, place: str) -> Labelled:
     try:
         row = json.loads(line.decode("utf-8-sig"))
     except UnicodeDecodeError:
-        raise RrError(f"{place}: this is not UTF-8 text.") from None
+        raise UsageError(f"{place}: this is not UTF-8 text.") from None
     except (ValueError, RecursionError):
-        raise RrError(f"{place}: this is not a line of JSON.") from None
+        raise UsageError(f"{place}: this is not a line of JSON.") from None
     match row:
         case {"text": str(text), "mentions": list(mentions)}:
             title, day = (
@@ -54,7 +54,7 @@ def _labelled(line: bytes, place: str) -> Labelled:
             )
             document = Document(str(row.get("id", place)), text, title, day or None)
             return Labelled(document, tuple(_mentions(mentions, len(text), place)))
-    raise RrError(f'{place}: expected an object with "text" and "mentions".')
+    raise UsageError(f'{place}: expected an object with "text" and "mentions".')
 
 
 def _mentions(mentions: list[Any], size: int, place: str) -> Iterator[Mention]:
@@ -64,11 +64,11 @@ def _mentions(mentions: list[Any], size: int, place: str) -> Iterator[Mention]:
                 if kind in _TYPES:
                     yield Mention(start, end, kind)
                 elif kind not in _UNMARKED_TYPES:
-                    raise RrError(
+                    raise UsageError(
                         f"{place}: the type {kind} is not one of {', '.join(_TYPES + _UNMARKED_TYPES)}."
                     )
             case _:
-                raise RrError(
+                raise UsageError(
                     f'{place}: a mention needs a "type", and a "start" and an "end" inside the text.'
                 )
 

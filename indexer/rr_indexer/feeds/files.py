@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +11,9 @@ from rr_indexer.feeds.items import Rejection
 from rr_mappings.errors import UsageError
 
 STANDARD_INPUT = Path("-")
+
+Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+"""One file or folder, or several."""
 
 _PASSED_OVER = re.compile(
     r"""\..* | ~\$.* | .*~ | \#.*\# | __MACOSX | Thumbs\.db | desktop\.ini
@@ -36,6 +39,10 @@ class InputFile:
 def is_passed_over(name: str) -> bool:
     """Whether an entry of a folder or an archive is hidden, temporary, or about the folder itself."""
     return _PASSED_OVER.fullmatch(name) is not None
+
+
+def as_paths(paths: Paths) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
 
 
 def list_files(paths: Sequence[Path]) -> Iterator[InputFile | Rejection]:

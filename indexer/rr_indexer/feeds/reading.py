@@ -4,7 +4,7 @@ import io
 import logging
 import sys
 import tarfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import cast
@@ -20,7 +20,7 @@ from rr_indexer.feeds.feed_input import (
     ReaderOutput,
     UnpackLimitError,
 )
-from rr_indexer.feeds.files import STANDARD_INPUT, InputFile, list_files
+from rr_indexer.feeds.files import STANDARD_INPUT, InputFile, Paths, as_paths, list_files
 from rr_indexer.feeds.items import Item, Rejection, Withdrawal
 from rr_indexer.feeds.limits import MAX_ARCHIVE_DEPTH, MAX_REJECTIONS_IN_A_ROW, BadInputError
 from rr_indexer.feeds.stories import UNREAD_DATE, Story, final_id, to_document
@@ -32,10 +32,10 @@ __all__ = ["STANDARD_INPUT", "InputFile", "list_files", "read_file", "read_paths
 _log = logging.getLogger(__name__)
 
 
-def read_paths(paths: Sequence[Path], settings: FeedSettings) -> Iterator[Item]:
+def read_paths(paths: Paths, settings: FeedSettings) -> Iterator[Item]:
     """All that the files and folders hold. A path that does not exist raises UsageError at the call."""
     check_named_format(settings)
-    files = list_files(paths)
+    files = list_files(as_paths(paths))
     return (
         item
         for file in files

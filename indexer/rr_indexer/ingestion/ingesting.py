@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 from rr_indexer.curation.moving import finish_correction
-from rr_indexer.feeds.files import InputFile, list_files
+from rr_indexer.feeds.files import InputFile, Paths, as_paths, list_files
 from rr_indexer.feeds.items import Item, Rejection
 from rr_indexer.ingestion.batches import Intake
 from rr_indexer.ingestion.input import ledger
@@ -42,13 +42,13 @@ class IngestReport:
 
 def ingest(
     store: Store,
-    paths: Sequence[Path | str],
+    paths: Paths,
     settings: Settings,
     observer: Observer = _SILENT,
     force: bool = False,
 ) -> IngestReport:
     """Ingest files and folders. `force` reads and tags even what is unchanged."""
-    places = [Path(path) for path in paths]
+    places = as_paths(paths)
     return ingest_listed(store, list_origins(places, settings), scope_of(places), settings, observer, force)
 
 

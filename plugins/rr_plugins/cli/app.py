@@ -2,6 +2,7 @@
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -20,7 +21,7 @@ from rr_plugins.cli.export_synonyms import export_synonyms
 from rr_plugins.cli.ingest import ingest
 from rr_plugins.cli.kibana import kibana
 from rr_plugins.cli.options import ConfigOption, NameOption, StoreOption
-from rr_plugins.cli.output import err, printable
+from rr_plugins.cli.output import err, out, printable
 from rr_plugins.cli.pairs import pairs
 from rr_plugins.cli.refit import refit
 from rr_plugins.cli.rejects import rejects
@@ -62,9 +63,23 @@ evaluate.command("search")(evaluate_search)
 evaluate.command("lexicon")(evaluate_lexicon)
 
 
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        out.print(f"rr-index {version('rr-index')}")
+        raise typer.Exit
+
+
 @app.callback()
 def root(
-    context: typer.Context, store: StoreOption = None, name: NameOption = None, config: ConfigOption = None
+    context: typer.Context,
+    store: StoreOption = None,
+    name: NameOption = None,
+    config: ConfigOption = None,
+    _version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
+    ] = False,
 ) -> None:
     """Learn who is who, and which words go together, from news text, and search with that."""
     context.obj = {"store_flag": store, "name_flag": name, "config_flag": config}

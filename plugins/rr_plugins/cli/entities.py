@@ -27,11 +27,15 @@ Reference = Annotated[str, typer.Argument(metavar="ID", help="An id, or a name t
 
 @contextmanager
 def _writing(settings: Settings) -> Iterator["Writer"]:
+    from rr_indexer.curation.correction_log import CorrectionError
     from rr_indexer.writing.writer import Writer
     from rr_mappings.opening import open_store
 
     with open_store(settings) as store:
-        yield Writer(store, settings.ingest)
+        try:
+            yield Writer(store, settings.ingest)
+        except CorrectionError as refusal:
+            raise UsageError(str(refusal)) from None
 
 
 def _as_json(correction: "Correction") -> dict[str, Any]:

@@ -2,12 +2,14 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from rr_indexer.feeds.decoding import has_surrogates, without_surrogates
+from rr_mappings.errors import UsageError
 from rr_mappings.settings.loading import load_settings
 
 _PANEL = "Store"
@@ -48,6 +50,7 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
         store, name, config = (
             given if (given := arguments.pop(flag)) is not None else earlier[flag] for flag in _SHARED
         )
+        _check_is_text([store, name, *arguments.values()])
         command(load_settings(config, store=store, name=name), **arguments)
 
     keyword = inspect.Parameter.KEYWORD_ONLY
@@ -59,3 +62,14 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run
+
+
+def _check_is_text(arguments: Iterable[object]) -> None:
+    """Paths are let through, since a file's name may be any bytes."""
+    for argument in arguments:
+        if isinstance(argument, list | tuple):
+            _check_is_text(argument)
+        elif isinstance(argument, str) and has_surrogates(argument):
+            may_hold_a_password = "://" in argument
+            shown = "A URL" if may_hold_a_password else f"'{without_surrogates(argument)}'"
+            raise UsageError(f"{shown} has bytes that are not UTF-8: set your terminal or script to UTF-8.")

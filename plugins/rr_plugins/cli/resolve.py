@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
-from rr_mappings.errors import RrError
+from rr_mappings.errors import UsageError
 from rr_mappings.settings import Settings
 from rr_plugins.cli.options import AsJson, with_settings
 from rr_plugins.cli.output import out, plain_table, write_json, write_json_lines
@@ -61,7 +61,7 @@ def evaluate_identity(
 
     gold = [line.annotated for line in read_marked(file)]
     if not judge(gold, gold):
-        raise RrError(f'No name in {file} has an "entity", so there is nothing to score against.')
+        raise UsageError(f'No name in {file} has an "entity", so there is nothing to score against.')
     results = {
         model.value: scores(judge(gold, models.resolve(gold, cast("Method", model), settings.identity)))
         for model in chosen or Model

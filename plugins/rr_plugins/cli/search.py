@@ -117,4 +117,4 @@ def _write_run(settings: Settings, file: Path, request: "Search") -> None:
         tag = "rr-index" if rewriter else "rr-index-plain"
         for id, hits in run_queries(store, queries, rewriter, request.size, request.steering, filters):
             for rank, hit in enumerate(hits, 1):
-                sys.stdout.write(f"{id} Q0 {trec_id(hit.id)} {rank} {hit.score:.6f} {tag}\n")
+                sys.stdout.write(f"{trec_id(id)} Q0 {trec_id(hit.id)} {rank} {hit.score:.6f} {tag}\n")

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import uvicorn
 from starlette.requests import Request
 
-from rr_mappings.errors import RrError
+from rr_mappings.errors import RrError, UsageError
 from rr_mappings.opening import open_store
 from rr_mappings.settings import Settings
 from rr_mappings.store import Store
@@ -57,5 +57,6 @@ def _bound(host: str, port: int) -> socket.socket:
         listener.bind((host, port))
     except OSError as error:
         listener.close()
-        raise RrError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
+        failure = UsageError if isinstance(error, socket.gaierror) else RrError
+        raise failure(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
     return listener
