@@ -2,18 +2,17 @@
 
 import gzip
 import json
-import logging
 import re
 import sys
 import zlib
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, get_args
 
 from rr_indexer.feeds.decoding import decode, encoding_of
 from rr_indexer.feeds.limits import BadInputError
+from rr_indexer.feeds.warning import warn_once
 from rr_mappings.documents import Annotated, Document, Mention, MentionType
 from rr_mappings.errors import UsageError
 
@@ -54,11 +53,6 @@ def _check_span(mention: object, text: str, field: str) -> None:
         raise BadInputError(f"the span {start}-{end} holds only white space")
 
 
-@lru_cache(maxsize=100)
-def _warn_of_type(kind: str) -> None:
-    logging.getLogger(__name__).warning("Mentions of the unknown type %r are passed over.", kind[:40])
-
-
 def _mentions(line: dict[str, Any], field: str, text_field: str) -> tuple[Mention, ...]:
     marked, text = line.get(field) or [], line.get(text_field) or ""
     if not isinstance(marked, list) or not isinstance(text, str):
@@ -66,7 +60,7 @@ def _mentions(line: dict[str, Any], field: str, text_field: str) -> tuple[Mentio
     for mention in marked:
         _check_span(mention, text, text_field)
     for kind in {mention["type"].strip().upper() for mention in marked} - {*_TYPES, "MISC"}:
-        _warn_of_type(kind)
+        warn_once(f"Mentions of the unknown type {kind[:40]!r} are passed over.")
     marked = sorted(marked, key=lambda mention: mention["start"])
     for one, other in pairwise(marked):
         if other["start"] < one["end"]:

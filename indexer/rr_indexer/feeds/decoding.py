@@ -1,10 +1,9 @@
 """Bytes become text."""
 
-import logging
 import re
-from functools import cache
 
 from rr_indexer.feeds.limits import BadInputError
+from rr_indexer.feeds.warning import warn_once
 
 _OFTEN_MISDECLARED = re.compile(r"utf.?(8|16|32).*|(us.)?ascii|latin.?1|iso.?8859.1|(cp|windows).?1252", re.I)
 _CANDIDATES = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
@@ -20,15 +19,11 @@ def encoding_of(data: bytes, declared: str | None = None) -> str:
 
     best = from_bytes(data, cp_isolation=_CANDIDATES, threshold=0.5, preemptive_behaviour=False).best()
     if best and best.encoding == "cp1252":
-        _warn_of_guess()
+        warn_once(
+            "Some input is not Unicode, and is read as Windows-1252. "
+            "If its accents look wrong, give --encoding."
+        )
     return best.encoding if best else "utf-8"
-
-
-@cache
-def _warn_of_guess() -> None:
-    logging.getLogger(__name__).warning(
-        "Some input is not Unicode, and is read as Windows-1252. If its accents look wrong, give --encoding."
-    )
 
 
 def _is_mostly_utf_8(data: bytes) -> bool:

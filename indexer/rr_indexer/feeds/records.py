@@ -1,6 +1,5 @@
 """Recognises the fields of a record: a JSON object, a row of a table, or a row of an index."""
 
-import logging
 import math
 import re
 from collections.abc import Iterator, Mapping
@@ -12,6 +11,7 @@ from rr_indexer.feeds.dates import is_blank, read_revision
 from rr_indexer.feeds.limits import MAX_VALUE_DEPTH, BadInputError
 from rr_indexer.feeds.paragraphs import join, split_paragraphs
 from rr_indexer.feeds.stories import Story, to_document
+from rr_indexer.feeds.warning import warn_once
 from rr_mappings.documents import Document
 from rr_mappings.settings.feeds import FeedSettings
 
@@ -38,7 +38,6 @@ _HTML = re.compile(r"</(p|div|a|b|i|em|strong|span|h[1-6]|li)>|<(p|br ?/?)>", re
 _ENTITY = re.compile(r"&(#\d{1,7}|#x[0-9a-fA-F]{1,6}|[A-Za-z]\w{1,31});")
 _PROSE_WORDS = 40
 _MISSING = object()
-_log = logging.getLogger(__name__)
 
 ROLES = tuple(_USUAL_NAMES)
 
@@ -104,7 +103,11 @@ class _Fields:
             return mapped
         usual = [(key, self._record[key]) for key in self._usual[role] if key not in self._claimed]
         if usual and role in self._mapped:
-            _warn_of_stand_in(role, getattr(self._settings, f"{role}_field"), usual[0][0])
+            # No error, because the files of one folder may name their fields differently.
+            wanted, used = getattr(self._settings, f"{role}_field"), usual[0][0]
+            warn_once(
+                f"Some records have no field {wanted!r} (--{role}-field), so {used!r} is read in its place."
+            )
         return usual
 
     def id(self) -> str:
@@ -148,14 +151,6 @@ class _Fields:
             if isinstance(inner := _unwrap(value), str) and inner.strip():
                 return inner.strip()
         return None
-
-
-@lru_cache(maxsize=256)
-def _warn_of_stand_in(role: str, wanted: str, used: str) -> None:
-    """Once, and no error, because the files of one folder may name their fields differently."""
-    _log.warning(
-        "Some records have no field %r (--%s-field), so %r is read in its place.", wanted, role, used
-    )
 
 
 def _look_up(record: Mapping[str, Any], name: str) -> tuple[str, Any] | None:
