@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from rr_expansion.parse.words import Frequencies, words_of
+from rr_indexer.queries.namesakes import names_of
 from rr_mappings.associations import Entry, Lexicon, look_up
 from rr_mappings.batching import batched
 from rr_mappings.documents import NAME_TYPES, NameType
@@ -19,7 +20,6 @@ from rr_mappings.store import Store
 
 _WORDS_AT_ONCE = 500
 _TYPES = {kind: kind for kind in NAME_TYPES}  # one string for each, not one for each entity
-_WRITINGS = 24
 _CONTEXT_WORDS = 60
 
 
@@ -94,13 +94,12 @@ class Knowledge(Protocol):
 def known_from(entity: Entity) -> Known:
     texts: dict[tuple[str, tuple[str, ...]], str] = {}
     counts: Counter[tuple[str, tuple[str, ...]]] = Counter()
-    # A name that a user chose may be in no document, and must still find the entity.
-    for text, count in (*((each.text, each.count) for each in entity.variants), (entity.name, 0)):
-        form = sys.intern(name_key(text)), tuple(map(sys.intern, words_of(text)))
-        texts.setdefault(form, text)
-        counts[form] += count
-    commonest = sorted(counts, key=lambda form: (form[0] != name_key(entity.name), -counts[form]))[:_WRITINGS]
-    writings = (Writing(texts[form], *form, max(counts[form], 1)) for form in commonest if form[0])
+    for key, variant in names_of(entity):
+        form = sys.intern(key), tuple(map(sys.intern, words_of(variant.text)))
+        texts.setdefault(form, variant.text)
+        counts[form] += variant.count
+    own = name_key(entity.name)
+    commonest = sorted(counts, key=lambda form: (-counts[form], form[0] != own))
     return Known(
         entity.id,
         entity.name,
@@ -108,7 +107,7 @@ def known_from(entity: Entity) -> Known:
         entity.description,
         entity.documents,
         max(entity.mentions, 1),
-        tuple(sorted(writings, key=lambda writing: -writing.count)),
+        tuple(Writing(texts[form], *form, counts[form]) for form in commonest),
         _context(entity),
     )
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from heapq import nsmallest
 
 from rr_expansion.archive.knowledge import Known
 from rr_expansion.meaning.bearers import Bearer
+from rr_indexer.queries.namesakes import prominence, shares
 from rr_mappings.settings.expansion import ExpansionSettings
 
 _CONTEXT_ODDS = 20.0
@@ -27,20 +27,17 @@ class Namesake:
 def rank_namesakes(
     bearers: Sequence[Bearer], other_words: Sequence[str], pins: Collection[str], settings: ExpansionSettings
 ) -> list[Namesake]:
-    """The likeliest first, by P(entity) P(name | entity) and the query's other words."""
+    """The likeliest first: as `who` ranks them, and then by the query's other words."""
     spaced = [f" {word} " for word in other_words]
-    scored = []
+    by_id, clues, weights = {}, {}, {}
     for known, uses in bearers:
-        clues = [word for word in spaced if word in known.context]
-        prior = max(known.documents, 1) * uses / known.mentions if settings.prominence else 1
-        scored.append((-prior * _CONTEXT_ODDS ** len(clues), known.id, known, clues))
-    total = sum(each[0] for each in scored)
-    listed = nsmallest(max(_LISTED, settings.namesakes), scored)
-    listed += [each for each in scored if each[1] in pins and each not in listed]
-    any_pinned = any(each[1] in pins for each in listed)
-    ranked = []
-    for place, (score, id, known, clues) in enumerate(listed):
-        likely = place < settings.namesakes and score / listed[0][0] >= _LEAST_SHARE
-        chosen = id in pins if any_pinned else likely
-        ranked.append(Namesake(known, score / total, tuple(map(str.strip, clues)), chosen, id in pins))
-    return ranked
+        by_id[known.id] = known
+        clues[known.id] = tuple(word.strip() for word in spaced if word in known.context)
+        prior = prominence(known.documents, uses, known.mentions) if settings.prominence else 1
+        weights[known.id] = prior * _CONTEXT_ODDS ** len(clues[known.id])
+    ranking = shares(weights)
+    most = max(_LISTED, settings.namesakes)
+    listed = [id for place, id in enumerate(ranking) if place < most or id in pins]
+    likely = [id for id in listed[: settings.namesakes] if weights[id] / weights[listed[0]] >= _LEAST_SHARE]
+    chosen = [id for id in listed if id in pins] or likely
+    return [Namesake(by_id[id], ranking[id], clues[id], id in chosen, id in pins) for id in listed]

@@ -1,16 +1,17 @@
-"""Which entities a name most probably means: P(entity) P(name | entity)."""
+"""Which entities a name can mean: those that documents call so, then those whose own name it fits."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from rr_indexer.identity.parsing.appearance import odds, parse, searches
 from rr_indexer.identity.parsing.name import Name
+from rr_indexer.queries.namesakes import names_of, prominence, shares
 from rr_mappings.documents import NAME_TYPES, NameType
 from rr_mappings.entities import Entity
 from rr_mappings.keys import name_key
 
 _UNSEEN = 0.2
-"""The share of P(name | entity) that is kept for writings by their fit, whether seen or not."""
+"""For a name that no document has: how much its fit counts, against variants that differ only in titles."""
 _SURNAME = 0.5
 _OTHER_FORM = 0.05
 
@@ -19,7 +20,10 @@ _OTHER_FORM = 0.05
 class Candidate:
     entity: Entity
     score: float
-    """The probability that the name means this entity. The scores of a ranking add up to 1."""
+    """The probability that the name means this entity. The scores of a ranking add up to 1.
+
+    It is 0 for an entity that the name only fits, if documents call another entity so.
+    """
     attested: bool
     """Whether a document or a user has written the entity's name so, apart from case and punctuation."""
 
@@ -46,6 +50,13 @@ def _fit(name: Name, entity: Entity) -> float:
     return _SURNAME if entity.type == "PERSON" and len(name.words) == 1 else _OTHER_FORM
 
 
+def _likeness(name: str, entity: Entity) -> float:
+    """Stands in for P(name | entity) where the entity does not answer to the name."""
+    read = _read(name, entity.type)
+    alike = sum(each.count for each in entity.variants if parse(each.text, entity.type).key == read.key)
+    return (1 - _UNSEEN) * alike / entity.mentions + _UNSEEN * _fit(read, entity)
+
+
 def rank_entities(
     name: str, entities: Iterable[Entity], documents: Mapping[str, int] | None = None
 ) -> list[Candidate]:
@@ -54,19 +65,19 @@ def rank_entities(
     `documents` replaces each entity's own count, by id, to rank for a period.
     """
     key = name_key(name)
-    weighed = {}
-    for entity in entities:
-        prior = entity.documents if documents is None else documents.get(entity.id, 0)
-        if entity.redirect or not prior or not entity.variants:
+    by_id = {entity.id: entity for entity in entities if entity.variants and not entity.redirect}
+    called, fitting = {}, {}
+    for id, entity in by_id.items():
+        prior = entity.documents if documents is None else documents.get(id, 0)
+        if not prior:
             continue
-        read = _read(name, entity.type)
-        attested = sum(variant.count for variant in entity.variants if name_key(variant.text) == key)
-        alike = attested or sum(
-            v.count for v in entity.variants if parse(v.text, entity.type).key == read.key
-        )
-        likelihood = (1 - _UNSEEN) * alike / entity.mentions + _UNSEEN * _fit(read, entity)
-        if likelihood:
-            weighed[entity.id] = entity, prior * likelihood, bool(attested) or name_key(entity.name) == key
-    total = sum(weight for _, weight, _ in weighed.values())
-    ranked = [Candidate(entity, weight / total, attested) for entity, weight, attested in weighed.values()]
-    return sorted(ranked, key=lambda candidate: (-candidate.score, candidate.entity.id))
+        if uses := sum(variant.count for its_key, variant in names_of(entity) if its_key == key):
+            called[id] = prominence(prior, uses, entity.mentions)
+        elif likeness := _likeness(name, entity):
+            fitting[id] = prior * likeness
+    scores = shares(called) | dict.fromkeys(shares(fitting), 0.0) if called else shares(fitting)
+    return [Candidate(by_id[id], score, _is_attested(key, by_id[id])) for id, score in scores.items()]
+
+
+def _is_attested(key: str, entity: Entity) -> bool:
+    return key == name_key(entity.name) or any(name_key(each.text) == key for each in entity.variants)

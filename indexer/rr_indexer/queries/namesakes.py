@@ -1,0 +1,34 @@
+"""The one ranking of the entities that documents call by a name. `who` and searches both use it."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from rr_mappings.entities import Entity, Variant
+from rr_mappings.keys import name_key
+
+_NAMES = 24
+"""An entity answers to this many names, which bounds the memory of the proxy's snapshot."""
+
+
+def names_of(entity: Entity) -> list[tuple[str, Variant]]:
+    """The variants that an entity answers to, each after its `name_key`."""
+    keyed = [(name_key(variant.text), variant) for variant in entity.variants]
+    own = name_key(entity.name)
+    if all(key != own for key, _ in keyed):  # a name that a user chose may be in no document
+        keyed.append((own, Variant(entity.name, 1)))
+    uses: Counter[str] = Counter()
+    for key, variant in keyed:
+        uses[key] += variant.count
+    kept = set(sorted(uses, key=lambda key: (key != own, -uses[key]))[:_NAMES])
+    return [(key, variant) for key, variant in keyed if key and key in kept]
+
+
+def prominence(documents: int, uses: int, mentions: int) -> float:
+    """P(entity) P(name | entity), up to a factor, if `uses` of the entity's mentions have the name."""
+    return max(documents, 1) * uses / max(mentions, 1)
+
+
+def shares(weights: Mapping[str, float]) -> dict[str, float]:
+    """Weights by entity id as probabilities, the likeliest first."""
+    total = sum(weights.values())
+    return {id: weights[id] / total for id in sorted(weights, key=lambda id: (-weights[id], id))}
