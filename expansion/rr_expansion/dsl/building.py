@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from rr_expansion.parse.syntax import Group, Literal, Node, Run
+from rr_expansion.parse.syntax import BooleanNode, Literal, Node, Run
 from rr_expansion.parse.words import words_of
 from rr_expansion.records import Addition, Concept, Expansion
 from rr_mappings.query import CONTENT, Best, Bool, OneOf, Phrase, Query, Weighted, Words
@@ -95,7 +95,7 @@ def _node_query(node: Node, expansion: Expansion, target: Target) -> Query:
             return run_query(node, expansion, target)
         case Literal(text):
             return Phrase(text)
-        case Group(must, should, must_not):
+        case BooleanNode(must, should, must_not):
             slots = (
                 tuple(_node_query(each, expansion, target) for each in slot)
                 for slot in (must, should, must_not)

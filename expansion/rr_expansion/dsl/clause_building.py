@@ -10,7 +10,7 @@ from typing import Any
 
 from rr_expansion.dsl.building import Target, can_widen, concepts_in, run_query
 from rr_expansion.dsl.scope import Scope
-from rr_expansion.parse.syntax import Group, Literal, Node, Run
+from rr_expansion.parse.syntax import BooleanNode, Literal, Node, Run
 from rr_expansion.parse.text_clauses import OUTER_OPTIONS, TextClause
 from rr_expansion.parse.words import WORD, words_of
 from rr_expansion.records import Expansion
@@ -69,7 +69,7 @@ class ClauseBuilder:
         match node:
             case Literal(text, field):
                 return self.clause.fragment(text, field)
-            case Group(must, should, must_not):
+            case BooleanNode(must, should, must_not):
                 slots = {"must": must, "should": should, "must_not": must_not}
                 return {
                     "bool": {slot: list(map(self._node, nodes)) for slot, nodes in slots.items() if nodes}

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from rr_expansion.archive.knowledge import Known
 from rr_expansion.meaning.sureness import is_fragment
-from rr_expansion.parse.spans import Span
+from rr_expansion.parse.spans import QuerySpan
 from rr_expansion.parse.words import Frequencies
 
 Bearer = tuple[Known, int]
@@ -16,12 +16,12 @@ _SHORTEST_ACRONYM = 3
 _STEM = 5
 
 
-def keys_of(spans: Sequence[Span]) -> set[str]:
+def keys_of(spans: Sequence[QuerySpan]) -> set[str]:
     return {span.key for span in spans} | {s.initials for s in spans if len(s.words) >= _SHORTEST_ACRONYM}
 
 
 def bearers_of(
-    span: Span, named: Mapping[str, Sequence[Known]], frequencies: Frequencies, pins: Collection[str]
+    span: QuerySpan, named: Mapping[str, Sequence[Known]], frequencies: Frequencies, pins: Collection[str]
 ) -> list[Bearer]:
     """None if the span is not a name."""
     written = named.get(span.key, ())
@@ -33,7 +33,7 @@ def bearers_of(
     return found
 
 
-def _is_name(span: Span, written: Sequence[Known], frequencies: Frequencies) -> bool:
+def _is_name(span: QuerySpan, written: Sequence[Known], frequencies: Frequencies) -> bool:
     documents = 0
     for known in written:
         keyed = [writing for writing in known.writings if writing.key == span.key]
@@ -46,7 +46,7 @@ def _is_name(span: Span, written: Sequence[Known], frequencies: Frequencies) -> 
     return documents >= _NAME_SHARE * min(map(frequencies.of, span.words))
 
 
-def _by_initials(span: Span, lettered: Sequence[Known], written: Sequence[Known]) -> Iterator[Bearer]:
+def _by_initials(span: QuerySpan, lettered: Sequence[Known], written: Sequence[Known]) -> Iterator[Bearer]:
     """Organisations known by the span's initials, whose names or stories have nearly all of its words.
 
     This finds one whose full name the archive spells otherwise, or has not linked to the acronym.

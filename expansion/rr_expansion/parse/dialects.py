@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rr_expansion.parse.syntax import (
+    BooleanNode,
     Clause,
-    Group,
     Literal,
     Node,
     Parser,
@@ -61,7 +61,7 @@ class _OwnParser(Parser):
         has_or_not = any(clause.conjunction == "OR" and clause.modifier == "-" for clause in clauses)
         if len(sides) == 1 or not (has_and or has_or_not):
             return grouped(clauses, require_all=False, skip_blank=True)
-        return Group(should=tuple(grouped(side, require_all=False, skip_blank=True) for side in sides))
+        return BooleanNode(should=tuple(grouped(side, require_all=False, skip_blank=True) for side in sides))
 
     def continues(self, last: Clause) -> bool:
         return not last.modifier
@@ -83,9 +83,15 @@ class _SimpleParser(Parser):
             if is_blank(node):
                 raise QuerySyntaxError("a stop word as an operand")
             if clause.modifier:
-                node = Group(must_not=(node,))
-            top = node if top is None else Group(must=(top, node)) if both else Group(should=(top, node))
-        return top or Group()
+                node = BooleanNode(must_not=(node,))
+            top = (
+                node
+                if top is None
+                else BooleanNode(must=(top, node))
+                if both
+                else BooleanNode(should=(top, node))
+            )
+        return top or BooleanNode()
 
     def continues(self, last: Clause) -> bool:
         # In `a | b c` with AND as the default, "c" is required of "a" too.

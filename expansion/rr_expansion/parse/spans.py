@@ -10,7 +10,7 @@ from rr_mappings.keys import name_key
 _LONGEST_NAME = 10
 
 
-class Span(NamedTuple):
+class QuerySpan(NamedTuple):
     text: str
     start: int
     end: int
@@ -22,7 +22,7 @@ class Span(NamedTuple):
         return "".join(word[0] for word in self.words)
 
 
-def spans_of(run: Run) -> Iterator[Span]:
+def spans_of(run: Run) -> Iterator[QuerySpan]:
     """Every few successive words that neither start nor end with a stop word."""
     tokens = list(WORD.finditer(run.text))
     keys = [name_key(token[0]) for token in tokens]
@@ -39,12 +39,12 @@ def spans_of(run: Run) -> Iterator[Span]:
             indexed += words[last]
             if words[last]:
                 start, end = opening.start(), tokens[last].end()
-                yield Span(run.text[start:end], run.start + start, run.start + end, key, indexed)
+                yield QuerySpan(run.text[start:end], run.start + start, run.start + end, key, indexed)
 
 
-def longest_first(spans: Iterable[Span]) -> list[Span]:
+def longest_first(spans: Iterable[QuerySpan]) -> list[QuerySpan]:
     """As many as do not overlap, in the order typed. A longer span wins, and then an earlier one."""
-    kept: list[Span] = []
+    kept: list[QuerySpan] = []
     for span in sorted(spans, key=lambda span: (-len(span.words), span.start)):
         if all(span.end <= other.start or other.end <= span.start for other in kept):
             kept.append(span)

@@ -36,20 +36,22 @@ class Literal:
 
 
 @dataclass(frozen=True, slots=True)
-class Group:
+class BooleanNode:
+    """Parts of the query that operators join."""
+
     must: tuple["Node", ...] = ()
     should: tuple["Node", ...] = ()
     must_not: tuple["Node", ...] = ()
 
 
-Node = Run | Literal | Group
+Node = Run | Literal | BooleanNode
 
 
 def runs_of(node: Node) -> Iterator[Run]:
     """Those that are not negated."""
     if isinstance(node, Run):
         yield node
-    elif isinstance(node, Group):
+    elif isinstance(node, BooleanNode):
         for part in node.must + node.should:
             yield from runs_of(part)
 
@@ -89,7 +91,7 @@ def grouped(clauses: Sequence[Clause], require_all: bool, skip_blank: bool = Fal
     positive = slots["must"] + slots["should"]
     if len(positive) == 1 and not slots["must_not"]:
         return positive[0]
-    return Group(**{slot: tuple(nodes) for slot, nodes in slots.items()})
+    return BooleanNode(**{slot: tuple(nodes) for slot, nodes in slots.items()})
 
 
 class Parser:

@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from rr_expansion.parse.dialects import parse_own
-from rr_expansion.parse.syntax import Group, Node
+from rr_expansion.parse.syntax import BooleanNode, Node
 from rr_expansion.records import Concept, Expansion, Steering
 from rr_expansion.rewriter import ExpandedQuery, Rewriter, unexpanded
 from rr_expansion.searching.snippets import Marked, Marker
@@ -49,6 +49,8 @@ class Search:
 
 @dataclass(frozen=True, slots=True)
 class Found:
+    """One hit."""
+
     id: str
     score: float
     title: Marked
@@ -146,7 +148,7 @@ def _day(text: str | None) -> str | None:
 
 
 def _positive(node: Node) -> Iterator[str]:
-    if isinstance(node, Group):
+    if isinstance(node, BooleanNode):
         for part in node.must + node.should:
             yield from _positive(part)
     else:

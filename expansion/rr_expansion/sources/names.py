@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rr_expansion.archive.knowledge import Known, Writing
 from rr_expansion.meaning.namesakes import Namesake
 from rr_expansion.meaning.sureness import fewest_uses, is_stray, sureness
-from rr_expansion.parse.spans import Span
+from rr_expansion.parse.spans import QuerySpan
 from rr_expansion.parse.words import Frequencies, contains
 from rr_expansion.records import Addition, Candidate, Concept
 from rr_mappings.settings.expansion import ExpansionSettings
@@ -21,7 +21,7 @@ class Weigher:
     uses: Mapping[str, int]
     settings: ExpansionSettings
 
-    def name_concept(self, span: Span, namesakes: Sequence[Namesake]) -> Concept:
+    def name_concept(self, span: QuerySpan, namesakes: Sequence[Namesake]) -> Concept:
         weight = self._typed_weight(span)
         additions = [phrase_addition(span, weight)] if weight > 1 else []
         chosen = [namesake for namesake in namesakes if namesake.chosen]
@@ -37,10 +37,10 @@ class Weigher:
             span.text, span.start, span.end, "name", candidates, tuple(reversed(distinct.values()))
         )
 
-    def _typed_weight(self, span: Span) -> float:
+    def _typed_weight(self, span: QuerySpan) -> float:
         return 1 + self.settings.phrase_bonus if len(span.words) > 1 else 1.0
 
-    def _entity(self, span: Span, namesake: Namesake, belief: float) -> Addition:
+    def _entity(self, span: QuerySpan, namesake: Namesake, belief: float) -> Addition:
         """Within the entity's own documents, even "Smith" is safe."""
         known = namesake.known
         bonus = _PINNED_BONUS if namesake.pinned else self.settings.entity_bonus * belief
@@ -56,7 +56,7 @@ class Weigher:
             reason += f", given '{' '.join(namesake.clues)}'" if namesake.clues else ""
         return Addition(f"entity:{known.id}", "entity", known.name, weight, reason, phrases, known.id)
 
-    def _variants(self, span: Span, known: Known, belief: float) -> Iterator[Addition]:
+    def _variants(self, span: QuerySpan, known: Known, belief: float) -> Iterator[Addition]:
         least = fewest_uses(known)
         attested = (writing for writing in known.writings if writing.count >= least and writing.words)
         sure = {writing: sureness(known, writing, self.uses, self.frequencies) for writing in attested}
@@ -69,19 +69,19 @@ class Weigher:
                 f"variant:{' '.join(writing.words)}", "variant", writing.text, weight, reason, phrases
             )
 
-    def _boosted(self, span: Span, writing: Writing, weight: float) -> tuple[str, float]:
+    def _boosted(self, span: QuerySpan, writing: Writing, weight: float) -> tuple[str, float]:
         """Cancels the writing's own IDF, or a rare one would outrank what was typed."""
         return writing.text, weight * self.frequencies.weight(span.words) / self.frequencies.weight(
             writing.words
         )
 
 
-def phrase_addition(span: Span, weight: float) -> Addition:
+def phrase_addition(span: QuerySpan, weight: float) -> Addition:
     reason = "the typed words, together"
     return Addition(f"phrase:{span.key}", "phrase", span.text, weight, reason, ((span.text, weight),))
 
 
-def _shortest(span: Span, writings: Sequence[Writing]) -> list[Writing]:
+def _shortest(span: QuerySpan, writings: Sequence[Writing]) -> list[Writing]:
     """Those that can match where neither what was typed nor another of them does."""
     forms = [span.words, *(writing.words for writing in writings if writing.words)]
     kept: dict[tuple[str, ...], Writing] = {}

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from rr_expansion.archive.knowledge import Knowledge
 from rr_expansion.meaning.bearers import bearers_of, keys_of
 from rr_expansion.meaning.namesakes import Namesake, rank_namesakes
-from rr_expansion.parse.spans import Span, longest_first, spans_of
+from rr_expansion.parse.spans import QuerySpan, longest_first, spans_of
 from rr_expansion.parse.syntax import Run
 from rr_expansion.parse.words import WORD, Frequencies, words_of
 from rr_expansion.records import Addition, Concept, Expansion, Steering
@@ -57,12 +57,12 @@ def read(
 
 
 def _names(
-    spans: Sequence[Span],
+    spans: Sequence[QuerySpan],
     knowledge: Knowledge,
     frequencies: Frequencies,
     settings: ExpansionSettings,
     steering: Steering,
-) -> dict[Span, list[Namesake]]:
+) -> dict[QuerySpan, list[Namesake]]:
     named = knowledge.named(keys_of(spans))
     bearers = {
         span: found for span in spans if (found := bearers_of(span, named, frequencies, steering.pins))
@@ -75,8 +75,8 @@ def _names(
 
 
 def _terms(
-    spans: Sequence[Span], names: Mapping[Span, Sequence[Namesake]], lexicon: Lexicon
-) -> dict[Span, Entry | None]:
+    spans: Sequence[QuerySpan], names: Mapping[QuerySpan, Sequence[Namesake]], lexicon: Lexicon
+) -> dict[QuerySpan, Entry | None]:
     """The names, and the longest terms between them, as typed, each with its entry in the lexicon."""
     entries = {
         span: lexicon.of_entity(next(each.known.id for each in namesakes if each.chosen))
@@ -90,11 +90,11 @@ def _terms(
     return {span: entries[span] for span in longest_first(entries)}
 
 
-def _term_concept(span: Span) -> Concept:
+def _term_concept(span: QuerySpan) -> Concept:
     return Concept(span.text, span.start, span.end, "compound" if len(span.words) > 1 else "word")
 
 
-def _pairs(spans: Sequence[Span], names: Collection[Span], weight: float) -> tuple[Addition, ...]:
+def _pairs(spans: Sequence[QuerySpan], names: Collection[QuerySpan], weight: float) -> tuple[Addition, ...]:
     """A name has a phrase of its own, so pairs within one would count twice."""
     pairs = {
         span.key: span

@@ -7,12 +7,12 @@ from typing import TypeVar
 from rr_expansion import Mark
 from rr_mappings.documents import Mention
 
-Span = TypeVar("Span", Mark, Mention)
+Marking = TypeVar("Marking", Mark, Mention)
 
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 
 
-def pieces(text: str, spans: Iterable[Span]) -> Iterator[tuple[str, Span | None]]:
+def pieces(text: str, spans: Iterable[Marking]) -> Iterator[tuple[str, Marking | None]]:
     """All of the text, in order. Of spans that overlap, the first is kept."""
     done = 0
     for span in sorted(spans, key=lambda span: (span.start, -span.end)):
