@@ -68,6 +68,19 @@ def test_a_bad_search_leaves_the_others_of_its_msearch_expanded(proxy, index):
     assert (bad["status"], reply.headers["x-rr-expansion"]) == (400, "rewritten")
 
 
+def test_dropped_additions_are_counted_for_the_searches_that_stay_rewritten(proxy, index):
+    def dropped(endpoint, body):
+        before = proxy.metric("rr_dropped_additions_total")
+        proxy("POST", f"/{index}/{endpoint}", body)
+        return proxy.metric("rr_dropped_additions_total") - before
+
+    long = {"query": {"match": {"text": " ".join(f"word{n}" for n in range(110))}}}
+    once = dropped("_search", long)
+    assert once > 0
+    assert dropped("_msearch", [{}, long, {}, long]) == 2 * once
+    assert dropped("_msearch", [{}, long, {}, long | {"sort": ["absent"]}]) == once
+
+
 @pytest.mark.parametrize("kind", ["query_string", "simple_query_string", "multi_match"])
 def test_variants_are_highlighted_when_the_query_names_no_field(proxy, index, kind):
     body = {"query": {kind: {"query": "international monetary fund"}}, "highlight": {"fields": {"text": {}}}}

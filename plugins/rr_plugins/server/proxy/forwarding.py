@@ -146,32 +146,30 @@ class Proxy:
             return "failed", None
         return "rewritten" if rewrite else "unchanged", rewrite
 
-    async def _sent(self, rewrite: Rewrite, send: Send) -> bool:
-        """Relays the reply, unless the engine refuses what we made of the whole request."""
-        async with await self.upstream.open(rewrite.request) as reply:
+    async def _sent(self, rewrite: Rewrite, send: Send, restored: tuple[int, ...] = ()) -> bool:
+        """Relays the reply, unless the engine refuses what we made of the whole request.
+
+        If it refuses some searches of an `_msearch`, that is sent once more, with those `restored`.
+        """
+        async with await self.upstream.open(rewrite.restoring(restored)) as reply:
             body = await reply.read() if rewrite.items or reply.status in RETRIED else None
             if reply.status in RETRIED:
                 return False
-            refused = _refused(reply, body, list(rewrite.items))
-            if not refused:
-                if dropped := sum(
-                    each.state == "dropped" for one in rewrite.expansions for each in one.additions()
-                ):
-                    self.metrics.dropped.inc(dropped)
-                await relay(reply, send, self._reported("rewritten"), body)
+            refused = _refused(reply, body, restored or tuple(rewrite.items))
+            if restored or not refused:
+                kept = [dropped for item, dropped in rewrite.dropped.items() if item not in restored]
+                self.metrics.dropped.inc(sum(kept))
+                ours = refused != restored  # they fail only as we wrote them
+                outcome: Outcome = "failed" if ours else "rewritten" if kept else "unchanged"
+                await relay(reply, send, self._reported(outcome), body)
                 return True
-        async with await self.upstream.open(rewrite.restoring(refused)) as reply:
-            body = await reply.read()
-            ours = _refused(reply, body, refused) != refused  # they fail only as we wrote them
-            rest: Outcome = "rewritten" if len(refused) < len(rewrite.items) else "unchanged"
-            await relay(reply, send, self._reported("failed" if ours else rest), body)
-        return True
+        return await self._sent(rewrite, send, refused)
 
     def _reported(self, outcome: Outcome) -> list[tuple[str, str]]:
         self.metrics.searches[outcome].inc()
         return [("x-rr-expansion", outcome)]
 
 
-def _refused(reply: ClientResponse, body: bytes | None, items: Sequence[int]) -> list[int]:
+def _refused(reply: ClientResponse, body: bytes | None, items: Sequence[int]) -> tuple[int, ...]:
     plain = body and decompressed(body, reply.headers.get("content-encoding", ""))
-    return refused_items(plain or b"", items)
+    return tuple(refused_items(plain or b"", items))

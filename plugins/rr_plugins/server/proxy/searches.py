@@ -8,7 +8,7 @@ from urllib.parse import unquote, unquote_plus
 
 from pydantic_core import from_json, to_json
 
-from rr_expansion import Expansion, Rewritten, Steering
+from rr_expansion import Rewritten, Steering
 from rr_expansion.archive.knowledge import Knowledge
 from rr_expansion.dsl.requests import rewrite_request
 from rr_expansion.dsl.scope import scope_of
@@ -43,12 +43,15 @@ def _listed(header: str) -> frozenset[str]:
 @dataclass(frozen=True, slots=True)
 class Rewrite:
     request: Outgoing
-    expansions: tuple[Expansion, ...]
+    dropped: Mapping[int, int]
+    """For each search that was changed, by number, its additions over the clause budget."""
     items: Mapping[int, bytes] = field(default_factory=dict)
     """The searches of an `_msearch` that were changed, by number, as they came."""
 
     def restoring(self, items: Sequence[int]) -> Outgoing:
         """The `_msearch` with only these of its searches as they came."""
+        if not items:
+            return self.request
         assert isinstance(self.request.body, bytes)
         lines = self.request.body.split(b"\n", 2 * _MOST_SEARCHES)
         for item in items:
@@ -91,12 +94,11 @@ class SearchRewriter:
             return None
         if not plain:
             request = request.with_header("content-type", _content_type(request.header("accept")))
-        return Rewrite(_changed(request, target, to_json(rewritten.body)), rewritten.expansions)
+        return Rewrite(_changed(request, target, to_json(rewritten.body)), {0: _dropped(rewritten)})
 
     def _several(self, request: Outgoing, plain: bytes, indices: str) -> Rewrite | None:
         *lines, rest = plain.split(b"\n", 2 * _MOST_SEARCHES)
-        expansions: list[Expansion] = []
-        items = {}
+        items, dropped = {}, {}
         for item in range(len(lines) // 2):
             header, body = (
                 parse_object(lines[2 * item + n], self.settings.serve.max_body_depth) for n in (0, 1)
@@ -107,7 +109,7 @@ class SearchRewriter:
             rewritten = self._body(body, ",".join(map(str, named)) if isinstance(named, list) else str(named))
             if rewritten.expansions:
                 items[item], lines[2 * item + 1] = lines[2 * item + 1], to_json(rewritten.body)
-                expansions += rewritten.expansions
+                dropped[item] = _dropped(rewritten)
         if not items:
             return None
         # We must be able to read the reply.
@@ -115,7 +117,7 @@ class SearchRewriter:
         request = _changed(
             request.with_header("accept-encoding", encoding), request.target, b"\n".join([*lines, rest])
         )
-        return Rewrite(request, tuple(expansions), items)
+        return Rewrite(request, dropped, items)
 
     def _body(self, body: Mapping[str, Any], indices: str) -> Rewritten:
         expansion = self.settings.expansion
@@ -125,6 +127,10 @@ class SearchRewriter:
             if scope
             else Rewritten(body, ())
         )
+
+
+def _dropped(rewritten: Rewritten) -> int:
+    return sum(each.state == "dropped" for one in rewritten.expansions for each in one.additions())
 
 
 def _without_q(target: str) -> tuple[str, dict[str, str]]:
