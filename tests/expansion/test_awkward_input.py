@@ -1,9 +1,9 @@
 import pytest
 
 from rr_expansion import Rewriter, Search, search
-from rr_expansion.archive.knowledge import Known
+from rr_expansion.archive.knowledge import Known, Writing
 from rr_expansion.evaluation.runs import read_queries
-from rr_expansion.meaning.sureness import fewest_uses
+from rr_expansion.meaning.sureness import attested_writings, usual_writings
 from rr_indexer.ingestion.ingesting import ingest_items
 from rr_mappings.documents import Document
 from rr_mappings.errors import UsageError
@@ -54,7 +54,10 @@ def test_a_spreadsheets_quotes_are_not_part_of_a_query(tmp_path):
 
 
 def test_a_famous_entity_needs_more_uses_of_a_writing():
-    def known(mentions):
-        return Known("e", "Ada Quill", "PERSON", "", 1, mentions, (), "")
-
-    assert [fewest_uses(known(mentions)) for mentions in (5, 500, 50_000)] == [0.5, 2, 50]
+    writings = tuple(Writing(f"Q{n}", f"q{n}", (f"q{n}",), n) for n in (50, 49, 2, 1))
+    rare, common, famous = (
+        Known("e", "Ada Quill", "PERSON", "", 1, n, writings, "") for n in (5, 500, 50_000)
+    )
+    assert [attested_writings(known)[-1].count for known in (rare, common, famous)] == [1, 2, 50]
+    assert [usual_writings(known)[-1].count for known in (rare, common, famous)] == [1, 1, 50]
+    assert attested_writings(famous, min_count=2)[-1].count == 2

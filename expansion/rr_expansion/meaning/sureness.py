@@ -10,16 +10,19 @@ _ATTESTED_SHARE = 0.1
 _STRAY_SHARE = 0.001
 
 
-def fewest_uses(known: Known) -> float:
-    """A writing seen once is likely a slip or a mistaken merge, unless the entity itself is rare.
+def usual_writings(known: Known) -> list[Writing]:
+    """Without the slips that a famous entity gathers."""
+    return [writing for writing in known.writings if writing.count >= _STRAY_SHARE * known.mentions]
 
-    A famous entity gathers such slips, so it needs more.
+
+def attested_writings(known: Known, min_count: int | None = None) -> list[Writing]:
+    """Those seen often enough to be searched for alone. `min_count` replaces both floors.
+
+    A writing seen once is likely a slip or a mistaken merge, unless the entity itself is rare.
     """
-    return max(min(_ATTESTED, _ATTESTED_SHARE * known.mentions), _STRAY_SHARE * known.mentions)
-
-
-def is_stray(writing: Writing, known: Known) -> bool:
-    return writing.count < _STRAY_SHARE * known.mentions
+    least = min_count or min(_ATTESTED, _ATTESTED_SHARE * known.mentions)
+    writings = known.writings if min_count else usual_writings(known)
+    return [writing for writing in writings if writing.count >= least and writing.words]
 
 
 def sureness(known: Known, writing: Writing, uses: Mapping[str, int], frequencies: Frequencies) -> float:

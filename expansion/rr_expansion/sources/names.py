@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rr_expansion.archive.knowledge import Known, Writing
 from rr_expansion.meaning.namesakes import Namesake
-from rr_expansion.meaning.sureness import fewest_uses, is_stray, sureness
+from rr_expansion.meaning.sureness import attested_writings, sureness, usual_writings
 from rr_expansion.parse.spans import QuerySpan
 from rr_expansion.parse.words import Frequencies, contains
 from rr_expansion.records import Addition, Candidate, Concept
@@ -46,7 +46,7 @@ class Weigher:
         bonus = _PINNED_BONUS if namesake.pinned else self.settings.entity_bonus * belief
         weight = self._typed_weight(span) * (1 + bonus)
         other_weight = weight * self.settings.variant_weight * belief
-        usual = [writing for writing in known.writings if not is_stray(writing, known)]
+        usual = usual_writings(known)
         others = _shortest(span, usual)[:_VARIANTS] if other_weight else []
         phrases = ((span.text, weight), *(self._boosted(span, other, other_weight) for other in others))
         if namesake.pinned:
@@ -57,8 +57,7 @@ class Weigher:
         return Addition(f"entity:{known.id}", "entity", known.name, weight, reason, phrases, known.id)
 
     def _variants(self, span: QuerySpan, known: Known, belief: float) -> Iterator[Addition]:
-        least = fewest_uses(known)
-        attested = (writing for writing in known.writings if writing.count >= least and writing.words)
+        attested = attested_writings(known)
         sure = {writing: sureness(known, writing, self.uses, self.frequencies) for writing in attested}
         safe = [writing for writing in sure if sure[writing] >= self.settings.min_sureness]
         weight = self._typed_weight(span) * self.settings.variant_weight * belief

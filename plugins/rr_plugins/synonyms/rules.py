@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from rr_expansion.archive.knowledge import Known, StoreKnowledge, Writing, known_from, uses_by_key
-from rr_expansion.meaning.sureness import fewest_uses, sureness
+from rr_expansion.archive.knowledge import StoreKnowledge, known_from, uses_by_key
+from rr_expansion.meaning.sureness import attested_writings, sureness
 from rr_mappings.lookup import all_entities
 from rr_mappings.store import Store
 
@@ -18,11 +18,6 @@ class Rule:
     """Two or more, commonest first."""
 
 
-def _attested(known: Known, min_count: int | None) -> list[Writing]:
-    least = min_count or fewest_uses(known)
-    return [w for w in known.writings if w.count >= least and len(w.words) <= _LONGEST]
-
-
 def synonym_rules(store: Store, min_sureness: float, min_count: int | None) -> list[Rule]:
     """Those of the entities in the most documents come first."""
     entities = [known_from(entity) for entity in all_entities(store, profiles=False)]
@@ -30,7 +25,7 @@ def synonym_rules(store: Store, min_sureness: float, min_count: int | None) -> l
     attested = {
         known: writings
         for known in sorted(entities, key=lambda known: (-known.documents, known.id))
-        if (writings := _attested(known, min_count))[1:]
+        if (writings := [w for w in attested_writings(known, min_count) if len(w.words) <= _LONGEST])[1:]
     }
     single_words = (w.words[0] for writings in attested.values() for w in writings if len(w.words) == 1)
     frequencies = StoreKnowledge(store).frequencies(single_words)
