@@ -6,8 +6,6 @@ from typing import Any, Literal
 
 from rr_mappings.documents import NameType
 
-AdditionKind = Literal["phrase", "entity", "variant", "associate"]
-
 
 @dataclass(frozen=True, slots=True)
 class Steering:
@@ -25,7 +23,8 @@ class Steering:
 class Addition:
     id: str
     """Such as "variant:imf". It is the same for every query, and names the clause in the engine."""
-    kind: AdditionKind
+    kind: str
+    """Such as "phrase", "entity", "variant" or "associate"."""
     text: str
     weight: float
     """Against 1 for the typed words: those that it stands for or, for an associate, the whole query."""
@@ -72,6 +71,15 @@ class Concept:
     """Likeliest first."""
     additions: tuple[Addition, ...] = ()
 
+    @property
+    def other_writings(self) -> list[Addition]:
+        """The additions in force that are searched for in place of the typed words, in any document."""
+        return [
+            each
+            for each in self.additions
+            if each.state == "on" and each.kind != "phrase" and not each.entity
+        ]
+
     def to_json(self) -> dict[str, Any]:
         return {
             "text": self.text,
@@ -89,7 +97,7 @@ class Expansion:
     concepts: tuple[Concept, ...] = ()
     """In the order typed. Quoted and negated words are in none."""
     associated: tuple[Addition, ...] = ()
-    """Heaviest first."""
+    """What is added to the query as a whole, and only ranks: kind by kind, and terms heaviest first."""
     pairs: tuple[Addition, ...] = ()
     """Successive typed words, as phrases. Like associated terms, they only rank."""
 

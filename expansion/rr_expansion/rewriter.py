@@ -13,7 +13,7 @@ from rr_expansion.dsl.scope import OWN, Scope
 from rr_expansion.parse.dialects import parse_own
 from rr_expansion.parse.syntax import Node, Run, runs_of
 from rr_expansion.records import Expansion, Steering
-from rr_expansion.sources.reading import read
+from rr_expansion.sources.adding import expansion_of
 from rr_mappings.engine.dsl import to_dsl
 from rr_mappings.errors import UsageError
 from rr_mappings.query import Query
@@ -80,7 +80,7 @@ class Rewriter:
         """
         named = self.settings.name_clauses if named is None else named
         node = _parse(text, operators)
-        expansion = read(text, list(runs_of(node)), self.knowledge, self.settings, steering)
+        expansion = expansion_of(text, list(runs_of(node)), self.knowledge, self.settings, steering)
         expansion = within_budget(expansion, steering.off, self.settings.max_clauses)
         target = Target(label="" if named else None)
         return ExpandedQuery(whole_query(node, expansion, target, steering.wide), expansion)

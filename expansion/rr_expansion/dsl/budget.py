@@ -6,25 +6,31 @@ from dataclasses import replace
 from rr_expansion.records import Addition, Expansion
 
 
-def clauses_of(addition: Addition, repeats: int) -> int:
+def _costs(expansion: Expansion, repeats: int) -> list[tuple[Addition, int]]:
+    """Clauses in one field, in the order of dropping: the lightest first, and associated terms before all."""
+    repeated = [*(each for concept in expansion.concepts for each in concept.additions), *expansion.pairs]
+    return [
+        (each, times * (bool(each.entity) + sum(text.count(" ") + 1 for text, _ in each.phrases)))
+        for additions, times in ((expansion.associated, 1), (repeated, repeats))
+        for each in sorted(additions, key=lambda each: each.weight)
+    ]
+
+
+def clauses_sent(expansion: Expansion, repeats: int) -> int:
     """In one field, if each addition to a name is sent `repeats` times."""
-    terms = 1 if addition.entity else 0
-    for text, _ in addition.phrases:
-        terms += text.count(" ") + 1
-    return terms if addition.kind == "associate" else terms * repeats
+    return sum(cost for addition, cost in _costs(expansion, repeats) if addition.state == "on")
 
 
 def within_budget(expansion: Expansion, off: Collection[str], clauses: int, repeats: int = 1) -> Expansion:
-    """The lightest go first, and associated terms before all else."""
-    live = [addition for addition in expansion.additions() if addition.id not in off]
-    excess = sum(clauses_of(addition, repeats) for addition in live) - clauses
+    live = [(addition, cost) for addition, cost in _costs(expansion, repeats) if addition.id not in off]
+    excess = sum(cost for _, cost in live) - clauses
     if excess <= 0 and not off:
         return expansion
     dropped = set()
-    for addition in sorted(live, key=lambda each: (each.kind != "associate", each.weight)):
+    for addition, cost in live:
         if excess > 0:
             dropped.add(addition.id)
-            excess -= clauses_of(addition, repeats)
+            excess -= cost
 
     def marked(additions: tuple[Addition, ...]) -> tuple[Addition, ...]:
         return tuple(

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from rr_expansion.archive.knowledge import Knowledge
-from rr_expansion.dsl.budget import clauses_of, within_budget
+from rr_expansion.dsl.budget import clauses_sent, within_budget
 from rr_expansion.dsl.clause_building import ClauseBuilder, Dsl, counts_words, fields_of
 from rr_expansion.dsl.scope import Scope
 from rr_expansion.parse.syntax import runs_of
 from rr_expansion.parse.text_clauses import KINDS, TextClause, read_clause
 from rr_expansion.parse.words import words_of
 from rr_expansion.records import Expansion, Steering
-from rr_expansion.sources.reading import read
+from rr_expansion.sources.adding import expansion_of
 from rr_mappings.settings.expansion import ExpansionSettings
 
 MAX_TEXT_CLAUSES = 16
@@ -108,7 +108,7 @@ class _Clauses:
             return None
         self._read += 1
         widest = max(fields.values(), key=len)
-        expansion = read(clause.text, list(fields), self._knowledge, self._settings, self._steering)
+        expansion = expansion_of(clause.text, list(fields), self._knowledge, self._settings, self._steering)
         expansion = self._afforded(expansion, clause, len(widest))
         if not any(addition.state == "on" for addition in expansion.additions()):
             return None
@@ -132,6 +132,6 @@ class _Clauses:
         repeats = longest + 2 if counts_words(clause) else 1
         typed = len(words_of(clause.text)) * (3 if counts_words(clause) else 1)
         expansion = within_budget(expansion, self._steering.off, self._budget // fields - typed, repeats)
-        spent = sum(clauses_of(each, repeats) for each in expansion.additions() if each.state == "on")
+        spent = clauses_sent(expansion, repeats)
         self._budget -= (spent + typed) * fields if spent else 0
         return expansion

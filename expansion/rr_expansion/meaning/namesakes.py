@@ -22,6 +22,8 @@ class Namesake:
     """The query's other words that speak for it."""
     chosen: bool
     pinned: bool
+    belief: float
+    """Its share against that of the likeliest, or 1 if it is pinned."""
 
 
 def rank_namesakes(
@@ -40,4 +42,7 @@ def rank_namesakes(
     listed = [id for place, id in enumerate(ranking) if place < most or id in pins]
     likely = [id for id in listed[: settings.namesakes] if weights[id] / weights[listed[0]] >= _LEAST_SHARE]
     chosen = [id for id in listed if id in pins] or likely
-    return [Namesake(by_id[id], ranking[id], clues[id], id in chosen, id in pins) for id in listed]
+    belief = {id: 1.0 if id in pins else ranking[id] / ranking[listed[0]] for id in listed}
+    return [
+        Namesake(by_id[id], ranking[id], clues[id], id in chosen, id in pins, belief[id]) for id in listed
+    ]

@@ -42,11 +42,11 @@ class Marker:
         live = [addition for addition in expansion.additions() if addition.state == "on"]
         self._entities = {addition.entity for addition in live if addition.entity}
         names = [c.text for c in expansion.concepts if c.kind == "name"]
-        names += [addition.text for addition in live if addition.kind == "variant"]
+        names += [each.text for concept in expansion.concepts for each in concept.other_writings]
         patterns = {
             "name": map(_phrase, sorted(names, key=len, reverse=True)),
             "word": (_inflected(word) for text in typed for word in words_of(text)),
-            "associate": (_inflected(addition.text) for addition in live if addition.kind == "associate"),
+            "associate": (_inflected(each.text) for each in expansion.associated if each.state == "on"),
         }
         groups = (f"(?P<{kind}>{'|'.join(each) or '(?!)'})" for kind, each in patterns.items())
         self._pattern = re.compile(rf"\b(?:{'|'.join(groups)})\b", re.IGNORECASE)

@@ -1,1 +1,1 @@
-"""What is added to a query."""
+"""What is added to a query: a module for each kind of addition, listed in `catalogue`."""

@@ -5,8 +5,10 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from rr_expansion.archive.knowledge import Votes
+from rr_expansion.meaning.reading import Reading, spelling
 from rr_expansion.parse.words import Frequencies, words_of
 from rr_expansion.records import Addition
+from rr_expansion.sources.kind import AdditionKind
 from rr_mappings.associations import spellings
 
 
@@ -22,10 +24,24 @@ class Suggestion(NamedTuple):
     text: str
     words: tuple[str, ...]
     score: float
-    sources: Sequence[str]
+    goes_with: Sequence[str]
 
 
-def suggest(voters: Sequence[Voter], typed: Collection[str], limit: int) -> list[Suggestion]:
+def _associates(reading: Reading) -> tuple[Addition, ...]:
+    knowledge, settings = reading.knowledge, reading.settings
+    voters = [
+        Voter(span.text, reading.frequencies.weight(words), knowledge.votes(entry))
+        for span, entry in reading.concepts.items()
+        if entry and (words := spelling(span, entry))
+    ]
+    suggestions = _suggest(voters, reading.words, settings.associated_terms)
+    if not suggestions:
+        return ()
+    frequencies = knowledge.frequencies(word for each in suggestions for word in each.words)
+    return _weigh(suggestions, voters, frequencies, settings.associated_weight)
+
+
+def _suggest(voters: Sequence[Voter], typed: Collection[str], limit: int) -> list[Suggestion]:
     """Each typed term divides its own weight among its associates, so one that several share comes first."""
     scores: dict[str, float] = {}
     for voter in voters:
@@ -37,12 +53,12 @@ def suggest(voters: Sequence[Voter], typed: Collection[str], limit: int) -> list
         if len(found) == limit:
             break
         if not stems.issuperset(words := words_of(text)):
-            sources = [voter.text for voter in voters if text in voter.votes.terms]
-            found.append(Suggestion(text, words, scores[text], sources))
+            goes_with = [voter.text for voter in voters if text in voter.votes.terms]
+            found.append(Suggestion(text, words, scores[text], goes_with))
     return found
 
 
-def weigh(
+def _weigh(
     suggestions: Sequence[Suggestion], voters: Sequence[Voter], frequencies: Frequencies, weight: float
 ) -> tuple[Addition, ...]:
     """However rare they are, together they have a fixed weight against a query of one term.
@@ -56,8 +72,11 @@ def weigh(
     for each in suggestions if weight else ():
         own = together * each.score / total
         phrases = ((each.text, own / frequencies.weight(each.words)),)
-        reason = f"goes with {', '.join(each.sources)}"
+        reason = f"goes with {', '.join(each.goes_with)}"
         additions.append(
             Addition(f"associate:{each.text}", "associate", each.text, own / sum(weights), reason, phrases)
         )
     return tuple(additions)
+
+
+KIND = AdditionKind(for_query=_associates)

@@ -39,14 +39,19 @@ def show_results(results: "Results", offset: int) -> None:
 
 def _show_expansion(expansion: "Expansion") -> None:
     for concept in expansion.concepts:
-        live = [addition for addition in concept.additions if addition.state == "on"]
+        said = []
         if chosen := [candidate for candidate in concept.candidates if candidate.chosen]:
             line = Text(" or ").join(map(described, chosen))
             if [candidate.name.casefold() for candidate in chosen] != [concept.text.casefold()]:
                 line = Text.assemble((printable(concept.text), "cyan"), " is ", line)
-            if variants := [f'"{printable(each.text)}"' for each in live if each.kind == "variant"]:
-                line.append(f"; also searched as {', '.join(variants)}")
-            out.print(line)
+            said.append(line)
+        if others := ", ".join(f'"{printable(each.text)}"' for each in concept.other_writings):
+            subject: list[str | tuple[str, str]] = (
+                [] if chosen else [(printable(concept.text), "cyan"), " is "]
+            )
+            said.append(Text.assemble(*subject, f"also searched as {others}"))
+        if said:
+            out.print(Text("; ").join(said))
     if terms := [addition.text for addition in expansion.associated if addition.state == "on"]:
         out.print(Text.assemble(("Ranked also by ", "cyan"), printable(", ".join(terms))))
 

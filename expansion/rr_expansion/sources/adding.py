@@ -1,0 +1,58 @@
+"""Reads a query, and asks every kind of addition what it adds."""
+
+from collections.abc import Iterable, Sequence
+
+from rr_expansion.archive.knowledge import Knowledge
+from rr_expansion.meaning.namesakes import Namesake
+from rr_expansion.meaning.reading import Reading, read
+from rr_expansion.parse.spans import QuerySpan, spans_of
+from rr_expansion.parse.syntax import Run
+from rr_expansion.parse.words import WORD
+from rr_expansion.records import Addition, Candidate, Concept, Expansion, Steering
+from rr_expansion.sources.catalogue import KINDS
+from rr_mappings.settings.expansion import ExpansionSettings
+
+_CHARACTERS_A_WORD = 50
+
+
+def expansion_of(
+    text: str, runs: Sequence[Run], knowledge: Knowledge, settings: ExpansionSettings, steering: Steering
+) -> Expansion:
+    if len(text) > _CHARACTERS_A_WORD * settings.max_words or len(WORD.findall(text)) > settings.max_words:
+        return Expansion(text)
+    spans = [span for run in runs for span in spans_of(run)]
+    if not spans:
+        return Expansion(text)
+    reading = read(spans, knowledge, settings, steering)
+    concepts = tuple(_concept(reading, span) for span in reading.concepts)
+    ranking = _distinct(each for kind in KINDS for each in kind.for_query(reading))
+    associated = tuple(each for each in ranking if each.kind != "phrase")
+    return Expansion(text, concepts, associated, tuple(each for each in ranking if each.kind == "phrase"))
+
+
+def _concept(reading: Reading, span: QuerySpan) -> Concept:
+    namesakes = reading.names.get(span, ())
+    additions = [each for kind in KINDS for each in kind.for_concept(reading, span)]
+    for namesake in namesakes:
+        if namesake.chosen:
+            additions += (each for kind in KINDS for each in kind.for_namesake(reading, span, namesake))
+    return Concept(
+        span.text,
+        span.start,
+        span.end,
+        "name" if namesakes else "compound" if len(span.words) > 1 else "word",
+        tuple(map(_candidate, namesakes)),
+        _distinct(additions),
+    )
+
+
+def _distinct(additions: Iterable[Addition]) -> tuple[Addition, ...]:
+    """Of those with one id, such as a variant that two namesakes share, the first counts."""
+    first = {addition.id: addition for addition in reversed(list(additions))}
+    return tuple(reversed(first.values()))
+
+
+def _candidate(namesake: Namesake) -> Candidate:
+    known = namesake.known
+    about = known.id, known.name, known.type, known.description, known.documents
+    return Candidate(*about, namesake.share, namesake.chosen, namesake.pinned)
