@@ -3,22 +3,23 @@
 import gc
 import inspect
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rr_mappings.documents import Document, Mention
+from rr_mappings.documents import Document
 from rr_mappings.settings import Settings
 from rr_mappings.settings.loading import override
 from rr_plugins.cli.feed_options import FORMAT_HELP, with_feed_options
 from rr_plugins.cli.options import with_settings
 from rr_plugins.cli.output import SOME_REJECTED, warn, write_json
+from rr_plugins.views.documents import analysis_json
 
 if TYPE_CHECKING:
-    from rr_indexer.names.analysis import Analysis
+    pass
 
 
 class Use(StrEnum):
@@ -97,33 +98,6 @@ def annotate(
                 if output is Output.MUC:
                     sys.stdout.write(muc_markup(analysis))
                 else:
-                    write_json(_record(analysis))
+                    write_json(analysis_json(analysis))
     if rejected:
         raise typer.Exit(SOME_REJECTED)
-
-
-def _record(analysis: "Analysis") -> dict[str, Any]:
-    document = analysis.document
-    return {
-        "id": document.id,
-        "title": document.title,
-        "text": document.text,
-        "date": document.date,
-        "mentions": _mentions(document.text, analysis.mentions),
-        "title_mentions": _mentions(document.title, analysis.title_mentions),
-    }
-
-
-def _mentions(text: str, mentions: Iterable[Mention]) -> list[dict[str, Any]]:
-    return [
-        {
-            "start": m.start,
-            "end": m.end,
-            "type": m.type,
-            "text": text[m.start : m.end],
-            "phase": m.phase,
-            "rule": m.rule,
-        }
-        | ({"value": m.value} if m.value else {})
-        for m in mentions
-    ]

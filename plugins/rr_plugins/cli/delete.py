@@ -8,6 +8,7 @@ from rr_mappings.opening import open_store
 from rr_mappings.settings import Settings
 from rr_plugins.cli.options import AsJson, with_settings
 from rr_plugins.cli.output import SOME_REJECTED, out, warn, write_json
+from rr_plugins.views.reports import deletion_json
 
 
 @with_settings
@@ -26,7 +27,7 @@ def delete(
     for id in missing:
         warn(f"There is no document with the id {id}.")
     if as_json:
-        write_json({"deleted": len(deleted), "missing": missing})
+        write_json(deletion_json(len(deleted), missing))
     else:
         out.print(f"{len(deleted):,} deleted")
     raise typer.Exit(SOME_REJECTED if missing else 0)

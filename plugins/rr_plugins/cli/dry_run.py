@@ -9,9 +9,9 @@ from rich.text import Text
 
 from rr_indexer.feeds.files import InputFile, list_files
 from rr_indexer.feeds.items import Item, Rejection, Withdrawal
-from rr_mappings.documents import Document
 from rr_mappings.settings.feeds import FeedSettings
 from rr_plugins.cli.output import out, plain_table, printable, warn, write_json
+from rr_plugins.views.documents import preview_json
 
 _COUNTS = ("documents", "withdrawn", "rejected", "undated", "title_only", "repeated_ids")
 _REMARKS = {
@@ -21,7 +21,6 @@ _REMARKS = {
     "title_only": "with only a title",
     "repeated_ids": "with the id of an earlier document",
 }
-_EXCERPT = 240
 _LISTED_REJECTIONS = 20
 
 
@@ -50,7 +49,7 @@ class _FileReport:
             self.counts["title_only"] += not item.text.strip()
             self.counts["repeated_ids"] += hash(item.id) in seen
             seen.add(hash(item.id))
-            self.first = self.first or _summary(item)
+            self.first = self.first or preview_json(item)
 
 
 def show_dry_run(paths: Sequence[Path], settings: FeedSettings, as_json: bool) -> int:
@@ -84,20 +83,6 @@ def _report(file: InputFile | Rejection, settings: FeedSettings, seen: set[int])
     for item in read_file(file, settings, on_format=report.add_format):
         report.add(item, seen)
     return report
-
-
-def _summary(document: Document) -> dict[str, Any]:
-    return {
-        "id": document.id,
-        "title": document.title,
-        "date": document.date,
-        "url": document.url,
-        "source": document.source,
-        "text": document.text[:_EXCERPT] + "…" * (len(document.text) > _EXCERPT),
-        "paragraphs": sum(bool(paragraph.strip()) for paragraph in document.text.split("\n\n")),
-        "words": len(document.text.split()),
-        "extra": list(document.extra),
-    }
 
 
 def _sentence(counts: dict[str, int]) -> str:

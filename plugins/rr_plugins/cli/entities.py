@@ -4,8 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from shlex import quote
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.text import Text
@@ -14,10 +13,10 @@ from rr_mappings.errors import UsageError
 from rr_mappings.settings import Settings
 from rr_plugins.cli.options import AsJson, with_settings
 from rr_plugins.cli.output import err, out, plain_table, printable, write_json
+from rr_plugins.views.corrections import command_for, correction_json, doubt_json
 
 if TYPE_CHECKING:
     from rr_indexer.curation.correction_log import Correction
-    from rr_indexer.curation.doubts import Doubt
     from rr_indexer.writing.writer import Writer
 
 entities = typer.Typer(no_args_is_help=True, help="Correct who is who. Corrections outlast every refit.")
@@ -38,21 +37,9 @@ def _writing(settings: Settings) -> Iterator["Writer"]:
             raise UsageError(str(refusal)) from None
 
 
-def _as_json(correction: "Correction") -> dict[str, Any]:
-    return {
-        "number": correction.number,
-        "action": correction.action,
-        "entity": correction.entity.id,
-        "other": correction.other and correction.other.id,
-        "summary": str(correction),
-        "made": correction.made,
-        "undone": correction.undone,
-    }
-
-
 def _report(correction: "Correction", as_json: bool) -> None:
     if as_json:
-        write_json(_as_json(correction))
+        write_json(correction_json(correction))
     else:
         verb = "Undid correction" if correction.undone else "Correction"
         out.print(printable(f"{verb} {correction.number}: {correction}"), soft_wrap=True)
@@ -146,7 +133,7 @@ def log(settings: Settings, as_json: AsJson = False) -> None:
     with open_store(settings) as store:
         made = read_log(store)
     if as_json:
-        write_json([_as_json(correction) for correction in made])
+        write_json([correction_json(correction) for correction in made])
     elif not made:
         err.print("No corrections have been made.")
     else:
@@ -180,29 +167,12 @@ def load(
     with _writing(settings) as writer:
         made = load_corrections(writer, file.read_bytes(), str(file))
     if as_json:
-        write_json([_as_json(correction) for correction in made])
+        write_json([correction_json(correction) for correction in made])
         return
     for correction in made:
         _report(correction, as_json)
     if not made:
         err.print("Every correction in the file already holds.")
-
-
-def _command(doubt: "Doubt") -> str:
-    what = doubt.other.id if doubt.other else f"--variant {quote(doubt.variant)}"
-    return f"rr-index entities {doubt.action} {doubt.entity.id} {what}"
-
-
-def _doubt_as_json(doubt: "Doubt") -> dict[str, Any]:
-    parties = filter(None, (doubt.entity, doubt.other))
-    return {
-        "action": doubt.action,
-        "entities": [{"id": e.id, "name": e.name, "type": e.type, "documents": e.documents} for e in parties],
-        "variant": doubt.variant or None,
-        "reason": doubt.reason,
-        "weight": round(doubt.weight, 2),
-        "command": _command(doubt),
-    }
 
 
 @entities.command()
@@ -219,7 +189,7 @@ def review(
     with open_store(settings) as store:
         doubts = queue.review(store, size)
     if as_json:
-        write_json([_doubt_as_json(doubt) for doubt in doubts])
+        write_json([doubt_json(doubt) for doubt in doubts])
         return
     for doubt in doubts:
         one, other = (e and f"{e.name} ({e.documents:,})" for e in (doubt.entity, doubt.other))
@@ -227,6 +197,6 @@ def review(
         out.print(
             Text.assemble((printable(question), "bold"), printable(f"  {doubt.reason}")), soft_wrap=True
         )
-        out.print(printable(f"    {_command(doubt)}"), style="dim", soft_wrap=True)
+        out.print(printable(f"    {command_for(doubt)}"), style="dim", soft_wrap=True)
     if not doubts:
         err.print("Nothing looks doubtful.")

@@ -8,6 +8,7 @@ import typer
 from rr_mappings.settings import Settings
 from rr_plugins.cli.options import AsJson, with_settings
 from rr_plugins.cli.output import out, plain_table, warn, write_json
+from rr_plugins.views.scores import lexicon_scores_json
 
 
 @with_settings
@@ -30,9 +31,7 @@ def evaluate_lexicon(
     counts = {"terms": len(right), "covered": judged.covered, "pairs": int(judged.returned.sum())}
     scores = {"p@5": judged.p_at_5, "p@10": judged.p_at_10, "precision": judged.precision}
     if as_json:
-        values = {name: round(score.value, 1) for name, score in scores.items()}
-        intervals = {name: [round(score.low, 1), round(score.high, 1)] for name, score in scores.items()}
-        write_json({**counts, **values, "intervals": intervals})
+        write_json(lexicon_scores_json(counts, scores))
         return
     table = plain_table("", "")
     for name, figure in (counts | scores).items():

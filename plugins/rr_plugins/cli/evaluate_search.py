@@ -1,6 +1,5 @@
 """`rr-index evaluate search`: plain against expanded search, on the user's own judgements."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,6 +11,7 @@ from rr_mappings.store import MAX_HITS
 from rr_plugins.cli.options import AsJson, with_settings
 from rr_plugins.cli.output import out, plain_table, printable, warn, write_json
 from rr_plugins.cli.steering import Wide
+from rr_plugins.views.scores import search_scores_json
 
 if TYPE_CHECKING:
     from rr_expansion.evaluation.scoring import Comparison
@@ -55,9 +55,7 @@ def evaluate_search(
     if not any(map(any, changes.values())):
         warn(f"No search found a relevant document: check that {qrels} uses the store's document ids.")
     if as_json:
-        by_query = [{"id": id, "plain": before, "expanded": after} for id, (before, after) in changes.items()]
-        measures = {measure: asdict(comparison) for measure, comparison in comparisons.items()}
-        write_json({"queries": len(judged), "measures": measures, "average_precision": by_query})
+        write_json(search_scores_json(comparisons, changes))
     else:
         _show_measures(comparisons, len(judged))
         _show_extremes(changes, judged)

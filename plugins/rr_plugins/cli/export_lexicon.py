@@ -2,7 +2,8 @@
 
 from rr_mappings.settings import Settings
 from rr_plugins.cli.options import AsJson, with_settings
-from rr_plugins.cli.output import warn, write_json
+from rr_plugins.cli.output import warn, write_json_lines
+from rr_plugins.views.terms import lexicon_json_lines
 
 
 @with_settings
@@ -16,23 +17,4 @@ def export_lexicon(settings: Settings, as_json: AsJson = True) -> None:
         entries = with_current_entities(store, whole_lexicon(store).entries)
         if not entries:
             warn(f"The lexicon is {freshness(store).summary}.")
-    written: set[str] = set()
-    for entry in sorted(entries, key=lambda entry: bool(entry.term.entity)):
-        term = entry.term
-        # Readers key the lines by term, so an entity must not overwrite a namesake or a noun.
-        text = f"{term.text} ({term.entity})" if term.entity and term.text.lower() in written else term.text
-        written.add(text.lower())
-        write_json(
-            {
-                "term": text,
-                "kind": term.kind,
-                **({"id": term.entity} if term.entity else {}),
-                "count": entry.count,
-                "associates": [each.term.text for each in entry.of_kind("noun")],
-                "scores": [each.score for each in entry.of_kind("noun")],
-                "compounds": [each.term.text for each in entry.of_kind("compound")],
-                "entities": [
-                    {"id": each.term.entity, "name": each.term.text} for each in entry.of_kind("entity")
-                ],
-            }
-        )
+    write_json_lines(lexicon_json_lines(entries))

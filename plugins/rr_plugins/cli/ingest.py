@@ -3,7 +3,6 @@
 import signal
 import sys
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Annotated
@@ -17,6 +16,7 @@ from rr_mappings.settings.loading import override
 from rr_plugins.cli.feed_options import with_feed_options
 from rr_plugins.cli.options import AsJson, with_settings
 from rr_plugins.cli.output import SOME_REJECTED, err, out, write_json
+from rr_plugins.views.reports import ingest_json
 
 if TYPE_CHECKING:
     from rr_indexer.ingestion.ingesting import IngestReport
@@ -76,7 +76,7 @@ def ingest(
 
 def show_report(report: "IngestReport", as_json: bool) -> int:
     """Returns the number rejected."""
-    counts = asdict(report)
+    counts = ingest_json(report)
     if as_json:
         write_json(counts)
     else:

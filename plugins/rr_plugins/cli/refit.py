@@ -1,11 +1,10 @@
 """`rr-index refit`."""
 
-from dataclasses import asdict
-
 from rr_mappings.opening import open_store
 from rr_mappings.settings import Settings
 from rr_plugins.cli.options import AsJson, with_settings
 from rr_plugins.cli.output import out, write_json
+from rr_plugins.views.reports import status_json
 
 
 @with_settings
@@ -19,7 +18,7 @@ def refit(settings: Settings, as_json: AsJson = False) -> None:
         refitting.refit(store, settings, observer)
         status = store_status(store)
     if as_json:
-        write_json(asdict(status))
+        write_json(status_json(status))
     else:
         out.print(
             f"{status.documents:,} documents, {status.entities:,} entities, {status.lexicon.terms:,} terms"

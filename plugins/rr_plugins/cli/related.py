@@ -1,9 +1,8 @@
 """`rr-index related`: the terms that go with a word, a compound or a name."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Mapping
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.padding import Padding
@@ -13,13 +12,13 @@ from rr_mappings.errors import UsageError
 from rr_mappings.settings import Settings
 from rr_plugins.cli.options import AsJson, with_settings
 from rr_plugins.cli.output import err, out, plain_table, printable, warn, write_json
+from rr_plugins.views.terms import LISTS, related_json, unknown_term_json
 
 if TYPE_CHECKING:
     from rr_indexer.lexicon.passages import Passage
-    from rr_mappings.associations import Associate, Entry, Kind, Term
+    from rr_mappings.associations import Associate, Entry, Term
     from rr_mappings.store import Store
 
-_JSON_KEYS: "dict[Kind, str]" = {"noun": "associates", "compound": "compounds", "entity": "entities"}
 _LONGEST_TERM = 200
 _PASSAGES = 2
 
@@ -64,7 +63,7 @@ def related(
             _report_unknown(store, typed, as_json)
             return
         entry, *others = found
-        shown = [associate for each in _JSON_KEYS for associate in entry.of_kind(each)[:size]]
+        shown = [associate for each in LISTS for associate in entry.of_kind(each)[:size]]
         if only is not None:
             shown = _chosen(store, entry, only)
         entry = replace(entry, associates=tuple(shown))
@@ -73,7 +72,7 @@ def related(
             each.term: passages(store, entry.term, each.term, limit) for each in shown if examples or only
         }
     if as_json:
-        write_json(_as_json(entry, others, quoted))
+        write_json(related_json(entry, others, quoted))
         return
     _print(entry, quoted)
     if others:
@@ -106,32 +105,7 @@ def _report_unknown(store: "Store", typed: str, as_json: bool) -> None:
         hint = f"Did you mean: {', '.join(near)}?" if near else "It may be too rare in these documents."
         warn(f"The lexicon has no '{typed}'. {hint}")
     if as_json:
-        write_json({"term": typed, **{key: [] for key in _JSON_KEYS.values()}, "suggestions": near})
-
-
-def _as_json(
-    entry: "Entry", others: "Sequence[Entry]", quoted: "Mapping[Term, list[Passage]]"
-) -> dict[str, Any]:
-    def named(term: "Term") -> dict[str, Any]:
-        return {"term": term.text, "kind": term.kind, **({"id": term.entity} if term.entity else {})}
-
-    def associate(each: "Associate") -> dict[str, Any]:
-        examples = {"examples": list(map(asdict, quoted[each.term]))} if quoted else {}
-        return {
-            **named(each.term),
-            "score": each.score,
-            "count": each.count,
-            "pinned": each.pinned,
-            **examples,
-        }
-
-    lists = {key: list(map(associate, entry.of_kind(kind))) for kind, key in _JSON_KEYS.items()}
-    return {
-        **named(entry.term),
-        "count": entry.count,
-        **lists,
-        "readings": [named(each.term) for each in others],
-    }
+        write_json(unknown_term_json(typed, near))
 
 
 def _print(entry: "Entry", quoted: "Mapping[Term, list[Passage]]") -> None:

@@ -1,6 +1,5 @@
 """`rr-index resolve` and `rr-index evaluate identity`: identity over a file's own mentions, with no store."""
 
-from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
@@ -11,6 +10,7 @@ from rr_mappings.errors import UsageError
 from rr_mappings.settings import Settings
 from rr_plugins.cli.options import AsJson, with_settings
 from rr_plugins.cli.output import out, plain_table, write_json, write_json_lines
+from rr_plugins.views.scores import identity_scores_json
 
 if TYPE_CHECKING:
     from rr_indexer.identity.models import Method
@@ -67,7 +67,7 @@ def evaluate_identity(
         for model in chosen or Model
     }
     if as_json:
-        write_json({model: {k: asdict(score) for k, score in own.items()} for model, own in results.items()})
+        write_json(identity_scores_json(results))
         return
     kinds = list(next(iter(results.values())))[3:]
     table = plain_table("F1", ">B-cubed", ">Pairs", ">Unlike pairs", *(f">{kind.title()}" for kind in kinds))

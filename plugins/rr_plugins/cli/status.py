@@ -1,7 +1,6 @@
 """`rr-index status`."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -10,6 +9,7 @@ from rr_mappings.opening import open_store
 from rr_mappings.settings import Settings
 from rr_plugins.cli.options import AsJson, with_settings
 from rr_plugins.cli.output import out, plain_table, printable, write_json
+from rr_plugins.views.reports import check_json, store_json
 
 if TYPE_CHECKING:
     from rr_indexer.queries.status import Status
@@ -39,10 +39,8 @@ def status(
             problems = checking.check(store)
         found = store_status(store)
     if as_json:
-        checked = (
-            {} if problems is None else {"problems": list(map(asdict, problems)), "repaired": len(mended)}
-        )
-        write_json({"store": store.location, "name": settings.name, **asdict(found), **checked})
+        checked = {} if problems is None else check_json(problems, len(mended))
+        write_json(store_json(store.location, settings.name, found) | checked)
     else:
         table = plain_table("", "")
         table.add_row("Store", printable(f"{settings.name} at {store.location}"))

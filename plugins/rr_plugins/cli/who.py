@@ -3,7 +3,7 @@
 import calendar
 import re
 from datetime import date
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.padding import Padding
@@ -16,6 +16,7 @@ from rr_mappings.query import Dated
 from rr_mappings.settings import Settings
 from rr_plugins.cli.options import AsJson, with_settings
 from rr_plugins.cli.output import out, printable, warn, write_json
+from rr_plugins.views.entities import candidate_json
 
 if TYPE_CHECKING:
     from rr_indexer.queries.prominence import Candidate
@@ -79,28 +80,12 @@ def who(
     if not ranked:
         warn(f"No entity fits '{name}'{' with those limits' if wanted or period else ''}.")
     if as_json:
-        write_json([_as_json(*each) for each in shown])
+        write_json([candidate_json(*each) for each in shown])
         return
     for each in shown:
         _print(*each)
     if len(ranked) > size:
         warn(f"{len(ranked) - size:,} more; use --size to see them.")
-
-
-def _as_json(candidate: "Candidate", company: list[tuple[Entity, int]]) -> dict[str, Any]:
-    entity = candidate.entity
-    return {
-        "id": entity.id,
-        "name": entity.name,
-        "type": entity.type,
-        "score": float(f"{candidate.score:.4g}"),
-        "variants": [{"text": variant.text, "count": variant.count} for variant in entity.variants],
-        "description": entity.description,
-        "documents": entity.documents,
-        "first_seen": entity.first_seen,
-        "last_seen": entity.last_seen,
-        "seen_with": [{"id": other.id, "name": other.name, "documents": n} for other, n in company],
-    }
 
 
 def _print(candidate: "Candidate", company: list[tuple[Entity, int]]) -> None:
