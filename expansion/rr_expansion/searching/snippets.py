@@ -37,10 +37,10 @@ class Marked:
 
 
 class Marker:
-    def __init__(self, typed: Iterable[str], expansion: Expansion) -> None:
-        """`typed` is the parts of the query that are not negated."""
+    def __init__(self, typed: Iterable[str], expansion: Expansion, entities: Iterable[str] = ()) -> None:
+        """`typed` is the parts of the query that are not negated. Mentions of `entities` are marked too."""
         live = [addition for addition in expansion.additions() if addition.state == "on"]
-        self._entities = {addition.entity for addition in live if addition.entity}
+        self._entities = {addition.entity for addition in live if addition.entity}.union(entities)
         names = [c.text for c in expansion.concepts if c.kind == "name"]
         names += [each.text for concept in expansion.concepts for each in concept.other_writings]
         patterns = {

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rr_expansion import Addition, Expansion, Found
+from rr_expansion import Expansion, Found
 from rr_expansion.searching.snippets import Marker
 from rr_indexer.curation.correction_log import Correction, read_log
 from rr_indexer.queries.who import seen_with
@@ -53,7 +53,7 @@ def stories_about(store: Store, entity: Entity, page: int) -> list[Found]:
     request = SearchRequest(
         _mentioning(entity), PAGE_SIZE, (page - 1) * PAGE_SIZE, _FIELDS, newest_first=True
     )
-    marker = Marker((), Expansion("", associated=(Addition("", "entity", "", 1, "", (), entity.id),)))
+    marker = Marker((), Expansion(""), [entity.id])
     stories = []
     for hit in store.search(request).hits:
         one = annotated_from(hit.row)
