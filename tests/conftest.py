@@ -13,9 +13,7 @@ import pytest
 from rr_mappings.engine.connection import connect
 from rr_mappings.locations import is_url
 from rr_mappings.opening import open_store
-from rr_mappings.schema import FORMAT_VERSION, alias_of
 from rr_mappings.settings import Settings
-from rr_mappings.store import Table
 from tests.support import es_spec
 from tests.support.opensearch import OpenSearch
 from tests.support.relay import Relay
@@ -75,9 +73,9 @@ def new_settings(request, tmp_path_factory):
 
 def drop_indices(settings):
     assert is_url(settings.store)
-    indices = ",".join(f"{alias_of(settings.name, table)}-v{FORMAT_VERSION}" for table in Table)
     connection = connect(settings)
-    connection.request("DELETE", f"/{indices}?ignore_unavailable=true")
+    if indices := connection.request("GET", f"/{settings.name}-*/_alias?expand_wildcards=all").body:
+        connection.request("DELETE", f"/{','.join(indices)}?ignore_unavailable=true")
     connection.client.close()
 
 

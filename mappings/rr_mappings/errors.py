@@ -21,6 +21,16 @@ class MissingStoreError(StoreError):
     """Nothing has been ingested at this location."""
 
 
+class NewerStoreError(StoreError):
+    """A later release made or upgraded the store."""
+
+    def __init__(self, location: str, version: int, known: int) -> None:
+        super().__init__(
+            f"The store at {location} has format version {version}, and this rr-index reads "
+            f"up to version {known}: upgrade rr-index."
+        )
+
+
 class LeaseLostError(StoreError):
     """Another writer took over, so this one may write no more."""
 

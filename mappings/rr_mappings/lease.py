@@ -9,15 +9,18 @@ import secrets
 import socket
 import threading
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
+from typing import Any, Self
 
 import psutil
 from pydantic import TypeAdapter
 
-from rr_mappings.errors import LeaseLostError, StoreError
+from rr_mappings.errors import LeaseLostError, NewerStoreError, StoreError
 from rr_mappings.journal import Journal
+from rr_mappings.migrations import FORMAT_VERSION
 from rr_mappings.settings.ingest import IngestSettings
 from rr_mappings.store import State, Store
 
@@ -69,6 +72,8 @@ class LeaseRecord:
     changes: int = 0
     """Documents ever written or removed."""
     pending: Journal | None = None
+    format: int = 1
+    """Set by an upgrade. A writer that opened the store before it learns of it here."""
 
     def is_held(self) -> bool:
         """A wrong "no", from a skewed clock, is safe: the epoch fences the former holder out."""
@@ -82,10 +87,24 @@ class _Waiter:
 
 
 _STORED = TypeAdapter(LeaseRecord)
+_HELD_FOR_EVER = {
+    "holder": asdict(Holder("upgrade", "a later rr-index, which upgraded the store", 0, 0)),
+    "expires": 1e12,
+}
+"""What the first release sees of an upgraded store's lease. Nothing else would stop its running writers."""
+
+
+def _stored(record: LeaseRecord) -> Mapping[str, Any]:
+    value: dict[str, Any] = _STORED.dump_python(record, mode="json")
+    return value if record.format == 1 else {**_HELD_FOR_EVER, "upgraded": value}
+
+
+def _parsed(value: Mapping[str, Any]) -> LeaseRecord:
+    return _STORED.validate_python(value.get("upgraded", value))
 
 
 def read_lease(store: Store, name: LeaseName = LeaseName.WRITER) -> LeaseRecord:
-    return _STORED.validate_python(store.state(name))
+    return _parsed(store.state(name))
 
 
 class Lease:
@@ -99,6 +118,13 @@ class Lease:
         self._released = threading.Event()
         self.record = read_lease(store, name)
         """As of this writer's latest turn."""
+
+    def __enter__(self) -> Self:
+        self.acquire()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.release()
 
     def acquire(self) -> None:
         """Wait for a turn, and start a new epoch."""
@@ -130,6 +156,10 @@ class Lease:
         with self._guard:
             self._write(replace(self.record, pending=None, changes=changes))
 
+    def shut_out_formats_before(self, version: int) -> None:
+        with self._guard:
+            self._write(replace(self.record, format=version))
+
     def release(self) -> None:
         # If this fails, the lease lapses by itself, and the failure that led here is the one to report.
         with self._guard, suppress(StoreError):
@@ -142,14 +172,16 @@ class Lease:
 
     def _swap(self, record: LeaseRecord, expected: State | None) -> bool:
         record = replace(record, expires=time.time() + self._settings.lease_seconds)
-        written = self._store.swap_state(self._name, _STORED.dump_python(record, mode="json"), expected)
+        written = self._store.swap_state(self._name, _stored(record), expected)
         if written:
             self.record, self._state = record, written
         return written is not None
 
     def _take(self) -> bool:
         state = self._store.read_state(self._name)
-        found = _STORED.validate_python(state.value if state else {})
+        found = _parsed(state.value if state else {})
+        if found.format > FORMAT_VERSION:
+            raise NewerStoreError(self._store.location, found.format, FORMAT_VERSION)
         if found.holder and found.holder.name != self._token and found.is_held():
             return False
         holder = Holder(self._token, socket.gethostname(), os.getpid(), psutil.Process().create_time())

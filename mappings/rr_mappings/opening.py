@@ -1,12 +1,11 @@
-"""Opens the store that the settings name, and checks its format."""
+"""Opens the store that the settings name, and upgrades it if its format is an earlier one."""
 
-from rr_mappings.errors import MissingStoreError, StoreError
+from rr_mappings.format_record import FORMAT_RECORD
 from rr_mappings.locations import is_url
-from rr_mappings.schema import FORMAT_VERSION
+from rr_mappings.migrations import FORMAT_VERSION
+from rr_mappings.migrations.upgrading import upgrade
 from rr_mappings.settings import Settings
 from rr_mappings.store import Store
-
-FORMAT_RECORD = "format"
 
 
 def open_store(settings: Settings, create: bool = False) -> Store:
@@ -16,27 +15,11 @@ def open_store(settings: Settings, create: bool = False) -> Store:
         if create and not store.state(FORMAT_RECORD):
             store.create()
             store.swap_state(FORMAT_RECORD, {"version": FORMAT_VERSION}, None)  # last: it marks a whole store
-        _check_format(store, settings.name)
+        upgrade(store, settings)
     except BaseException:
         store.close()
         raise
     return store
-
-
-def _check_format(store: Store, name: str) -> None:
-    record = store.state(FORMAT_RECORD)
-    if not record:
-        raise MissingStoreError(
-            f"There is no store named {name} at {store.location}: "
-            "run 'rr-index ingest' first, or check --store and --name."
-        )
-    if record["version"] > FORMAT_VERSION:
-        raise StoreError(
-            f"The store at {store.location} has format version {record['version']}, and this rr-index reads "
-            f"up to version {FORMAT_VERSION}: upgrade rr-index."
-        )
-    if record.get("copying"):
-        raise StoreError(f"The store at {store.location} is an unfinished copy: run 'rr-index copy' again.")
 
 
 def open_unchecked(settings: Settings) -> Store:

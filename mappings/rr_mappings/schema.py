@@ -1,4 +1,4 @@
-"""The stored format: its version, and the JSON mapping of each table."""
+"""The JSON mapping of each table, in today's format."""
 
 import json
 from functools import cache
@@ -6,8 +6,6 @@ from importlib.resources import files
 from typing import Any
 
 from rr_mappings.store import Table
-
-FORMAT_VERSION = 1
 
 
 @cache

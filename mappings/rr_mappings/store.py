@@ -4,9 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from rr_mappings.query import Query
+
+if TYPE_CHECKING:
+    from rr_mappings.aside import Aside
 
 Row = dict[str, Any]
 """A JSON object with an "id", and only such fields as the table's mapping lists."""
@@ -82,8 +85,8 @@ class Store(ABC):
         """Once each, the rows whose `key` holds any of the values. The mapping's `_meta.keys` lists keys."""
 
     @abstractmethod
-    def scan(self, table: Table, fields: Sequence[str] | None = None) -> Iterator[Row]:
-        """Every row, in order of id, a page at a time."""
+    def scan(self, table: Table, fields: Sequence[str] | None = None, after: str = "") -> Iterator[Row]:
+        """Every row whose id comes after `after`, in order of id, a page at a time."""
 
     @abstractmethod
     def count(self, table: Table, having: str | None = None) -> int:
@@ -133,6 +136,10 @@ class Store(ABC):
     @abstractmethod
     def acting_as(self, authorization: str | None) -> "Store":
         """A view that sends this Authorization header in place of ours. A folder has no users."""
+
+    def aside(self, version: int) -> "Aside":
+        """Where an upgrade to this format builds its tables."""
+        raise NotImplementedError  # not abstract, so that a program's own subclass can still be made
 
     @abstractmethod
     def close(self) -> None: ...

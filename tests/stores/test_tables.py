@@ -6,9 +6,9 @@ from rr_mappings.documents import Annotated, Document, Mention
 from rr_mappings.entities import Entity, Variant
 from rr_mappings.errors import LeaseLostError, MissingStoreError, RowsRefusedError, StoreError
 from rr_mappings.lookup import all_documents, entities_by_id, entities_named
+from rr_mappings.migrations import FORMAT_VERSION
 from rr_mappings.opening import open_store
 from rr_mappings.rows import document_row, entity_row
-from rr_mappings.schema import FORMAT_VERSION
 from rr_mappings.store import Table
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from rr_indexer.ingestion.refitting import REFIT_RECORD
 from rr_indexer.ingestion.related_terms.generations import Freshness, freshness
+from rr_mappings.format_record import FORMAT_RECORD
 from rr_mappings.lease import read_lease
-from rr_mappings.opening import FORMAT_RECORD
 from rr_mappings.query import Everything
 from rr_mappings.store import Store, Table
 

@@ -7,8 +7,9 @@ from rr_indexer.writing.writer import Writer
 from rr_mappings import lease
 from rr_mappings.batching import batched
 from rr_mappings.errors import StoreError, UsageError
-from rr_mappings.opening import FORMAT_RECORD, open_unchecked
-from rr_mappings.schema import FORMAT_VERSION
+from rr_mappings.format_record import FORMAT_RECORD
+from rr_mappings.migrations import FORMAT_VERSION
+from rr_mappings.opening import open_unchecked
 from rr_mappings.settings import Settings
 from rr_mappings.store import Row, Store, Table
 

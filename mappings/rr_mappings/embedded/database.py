@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from rr_mappings.errors import StoreError
+from rr_mappings.errors import StoreAccessError, StoreError
 
 _CACHE_KIB = 64_000
 _ADVICE = {
@@ -50,5 +50,11 @@ class Database:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            cause = _ADVICE.get(getattr(error, "sqlite_errorname", ""), str(error))
+            code = getattr(error, "sqlite_errorname", "")
+            if code.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")):
+                raise StoreAccessError(
+                    f"Cannot use the store {self.file}: this user may not write to it or to its folder, "
+                    f"as even a reader must ({error})."
+                ) from error
+            cause = _ADVICE.get(code, str(error))
             raise StoreError(f"Cannot use the store {self.file}: {cause}.") from error

@@ -6,6 +6,7 @@ from typing import Any
 
 import tantivy
 
+from rr_mappings.embedded.aside import EmbeddedAside
 from rr_mappings.embedded.database import Database
 from rr_mappings.embedded.tables import Tables
 from rr_mappings.embedded.text_index import TextIndex
@@ -32,7 +33,7 @@ class EmbeddedStore(Store):
             self._folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise StoreError(f"Cannot make the store's folder {self.location}: {error.strerror}.") from None
-        self._tables.create()
+        self._tables.create(list(Table))
         self._text.catch_up()
 
     def get(self, table: Table, ids: Iterable[str], fields: Sequence[str] | None = None) -> dict[str, Row]:
@@ -43,8 +44,8 @@ class EmbeddedStore(Store):
     ) -> Iterator[Row]:
         return self._tables.find(table, key, values, fields)
 
-    def scan(self, table: Table, fields: Sequence[str] | None = None) -> Iterator[Row]:
-        return self._tables.scan(table, fields)
+    def scan(self, table: Table, fields: Sequence[str] | None = None, after: str = "") -> Iterator[Row]:
+        return self._tables.scan(table, fields, after)
 
     def count(self, table: Table, having: str | None = None) -> int:
         return self._tables.count(table, having)
@@ -63,7 +64,7 @@ class EmbeddedStore(Store):
             self._text.catch_up()
 
     def read_state(self, name: str) -> State | None:
-        self._created = self._created or self._tables.exist()
+        self._created = self._created or self._tables.exists(Table.STATE)
         return self._tables.read_state(name) if self._created else None
 
     def swap_state(self, name: str, value: Mapping[str, Any], expected: State | None) -> State | None:
@@ -101,6 +102,9 @@ class EmbeddedStore(Store):
 
     def acting_as(self, authorization: str | None) -> "EmbeddedStore":
         return self
+
+    def aside(self, version: int) -> EmbeddedAside:
+        return EmbeddedAside(self._database, version)
 
     def close(self) -> None:
         self._database.close()

@@ -38,20 +38,22 @@ def _key_values(row: Row, keys: Sequence[str]) -> Iterator[tuple[str, str]]:
 class Tables:
     """A row's `number` is its place in SQLite. Table names in the SQL come only from the `Table` enum."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, prefix: str = "") -> None:
+        """Tables with a prefix are aside: they are only made, filled and counted."""
         self._database = database
+        self._prefix = prefix
 
-    def exist(self) -> bool:
+    def exists(self, table: Table) -> bool:
         return self._database.file.is_file() and bool(
-            self._database.select("SELECT 1 FROM sqlite_master WHERE name = 'state'")
+            self._database.select("SELECT 1 FROM sqlite_master WHERE name = ?", [self._prefix + table])
         )
 
-    def create(self) -> None:
+    def create(self, tables: Iterable[Table]) -> None:
         self._database.select("PRAGMA journal_mode = WAL")
         with self._database.transaction() as sql:
             sql.execute("CREATE TABLE IF NOT EXISTS fences (name TEXT PRIMARY KEY, epoch INTEGER)")
             sql.execute("CREATE TABLE IF NOT EXISTS unindexed (number INTEGER PRIMARY KEY AUTOINCREMENT, id)")
-            for table in Table:
+            for table in (self._prefix + table for table in tables):
                 sql.execute(
                     f"CREATE TABLE IF NOT EXISTS {table} (number INTEGER PRIMARY KEY, id TEXT UNIQUE, body)"
                 )
@@ -82,9 +84,9 @@ class Tables:
             rows = self.get(table, ids, fields)
             yield from (rows[id] for id in ids if id in rows)
 
-    def scan(self, table: Table, fields: Sequence[str] | None) -> Iterator[Row]:
+    def scan(self, table: Table, fields: Sequence[str] | None, after: str = "") -> Iterator[Row]:
         sql = f"SELECT id, body FROM {table} WHERE id > ? ORDER BY id LIMIT {_PAGE}"
-        last = ""
+        last = after
         while page := self._database.select(sql, [last]):
             yield from (_parsed(body, fields) for _, body in page)
             last = page[-1][0]
@@ -93,7 +95,7 @@ class Tables:
         if having:
             sql = f"SELECT count(DISTINCT number) FROM {table}_keys WHERE key = ?"
             return int(self._database.select(sql, [having])[0][0])
-        return int(self._database.select(f"SELECT count(*) FROM {table}")[0][0])
+        return int(self._database.select(f"SELECT count(*) FROM {self._prefix}{table}")[0][0])
 
     def put(self, table: Table, rows: Iterable[Row], epoch: int) -> None:
         allowed = fields_of(table)
@@ -103,7 +105,9 @@ class Tables:
             refused |= {id: f"the mapping has no field {min(fields)}" for id, fields in unknown.items()}
             with self._database.transaction() as sql:
                 _pass_fence(sql, table, epoch)
-                _replace(sql, table, {row["id"]: row for row in batch if row["id"] not in unknown})
+                _replace(
+                    sql, table, {row["id"]: row for row in batch if row["id"] not in unknown}, self._prefix
+                )
         if refused:
             raise RowsRefusedError(refused)
 
@@ -147,17 +151,17 @@ def _pass_fence(sql: sqlite3.Connection, table: Table, epoch: int) -> None:
         raise LeaseLostError
 
 
-def _replace(sql: sqlite3.Connection, table: Table, rows: Mapping[str, Row | None]) -> None:
+def _replace(sql: sqlite3.Connection, table: Table, rows: Mapping[str, Row | None], prefix: str = "") -> None:
     """Write rows by id, or delete them where None, touching only the keys that change."""
-    keys = keys_of(table)
-    stored = sql.execute(f"SELECT id, number, body FROM {table} WHERE id IN {_LISTED}", [_listed(rows)])
+    keys, name = keys_of(table), prefix + table
+    stored = sql.execute(f"SELECT id, number, body FROM {name} WHERE id IN {_LISTED}", [_listed(rows)])
     numbers: dict[str, int] = {}
     old_keys: set[tuple[str, str, int]] = set()
     for id, number, body in stored:
         numbers[id] = number
         old_keys.update((key, value, number) for key, value in _key_values(_parsed(body, None), keys))
     gone = [numbers[id] for id, row in rows.items() if row is None and id in numbers]
-    (last,) = sql.execute(f"SELECT coalesce(max(number), 0) FROM {table}").fetchone()
+    (last,) = sql.execute(f"SELECT coalesce(max(number), 0) FROM {name}").fetchone()
     new_keys: set[tuple[str, str, int]] = set()
     written = []
     for id, row in rows.items():
@@ -166,14 +170,14 @@ def _replace(sql: sqlite3.Connection, table: Table, rows: Mapping[str, Row | Non
                 numbers[id] = last = last + 1
             written.append((numbers[id], id, to_json(row)))
             new_keys.update((key, value, numbers[id]) for key, value in _key_values(row, keys))
-    sql.execute(f"DELETE FROM {table} WHERE number IN {_LISTED}", [_listed(gone)])
+    sql.execute(f"DELETE FROM {name} WHERE number IN {_LISTED}", [_listed(gone)])
     sql.executemany(
-        f"INSERT INTO {table} VALUES (?, ?, ?) ON CONFLICT (number) DO UPDATE SET body = excluded.body",
+        f"INSERT INTO {name} VALUES (?, ?, ?) ON CONFLICT (number) DO UPDATE SET body = excluded.body",
         written,
     )
     sql.executemany(
-        f"DELETE FROM {table}_keys WHERE key = ? AND value = ? AND number = ?", old_keys - new_keys
+        f"DELETE FROM {name}_keys WHERE key = ? AND value = ? AND number = ?", old_keys - new_keys
     )
-    sql.executemany(f"INSERT INTO {table}_keys VALUES (?, ?, ?)", new_keys - old_keys)
-    if table is Table.DOCUMENTS:
+    sql.executemany(f"INSERT INTO {name}_keys VALUES (?, ?, ?)", new_keys - old_keys)
+    if name == Table.DOCUMENTS:
         sql.executemany("INSERT INTO unindexed (id) VALUES (?)", ((id,) for id in rows))

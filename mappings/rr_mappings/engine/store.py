@@ -8,12 +8,14 @@ from urllib.parse import quote, urlencode
 from pydantic_core import to_json
 
 from rr_mappings.batching import batched
+from rr_mappings.engine.aside import EngineAside
 from rr_mappings.engine.bulk import put_action, remove_action, write_all
 from rr_mappings.engine.connection import Connection, cause_of
 from rr_mappings.engine.dsl import to_dsl
-from rr_mappings.errors import StoreError
+from rr_mappings.engine.indices import create_index, index_behind, index_name
+from rr_mappings.migrations import FORMAT_VERSION
 from rr_mappings.query import Query
-from rr_mappings.schema import FORMAT_VERSION, alias_of, index_definition
+from rr_mappings.schema import alias_of, index_definition
 from rr_mappings.store import Hit, Row, SearchRequest, SearchResult, State, Store, Table
 
 _TERMS_AT_ONCE = 20_000
@@ -41,12 +43,9 @@ class EngineStore(Store):
     def create(self) -> None:
         for table in Table:
             alias = self._alias(table)
-            body = {**index_definition(table), "aliases": {alias: {}}}
-            reply = self.connection.request("PUT", f"/{alias}-v{FORMAT_VERSION}", body, allow={400})
-            if "invalid_alias_name" in cause_of(reply.body):
-                raise StoreError(f"{self.location} has an index called {alias} that is not ours: use --name.")
-            if reply.status == 400 and "resource_already_exists" not in cause_of(reply.body):
-                raise self.connection.failure(reply.status, reply.body)
+            if index_behind(self.connection, alias) is None:
+                body = {**index_definition(table), "aliases": {alias: {}}}
+                create_index(self.connection, index_name(alias, FORMAT_VERSION), body)
 
     def get(self, table: Table, ids: Iterable[str], fields: Sequence[str] | None = None) -> dict[str, Row]:
         found = self._get(table, ids, fields)
@@ -64,8 +63,8 @@ class EngineStore(Store):
                     if len(chunks) > 1:
                         seen.add(row["id"])
 
-    def scan(self, table: Table, fields: Sequence[str] | None = None) -> Iterator[Row]:
-        return self._pages(table, {"match_all": {}}, fields)
+    def scan(self, table: Table, fields: Sequence[str] | None = None, after: str = "") -> Iterator[Row]:
+        return self._pages(table, {"range": {"id": {"gt": after}}} if after else {"match_all": {}}, fields)
 
     def count(self, table: Table, having: str | None = None) -> int:
         query = {"exists": {"field": having}} if having else {"match_all": {}}
@@ -155,6 +154,9 @@ class EngineStore(Store):
 
     def acting_as(self, authorization: str | None) -> "EngineStore":
         return EngineStore(self.connection.acting_as(authorization), self.name)
+
+    def aside(self, version: int) -> EngineAside:
+        return EngineAside(self.connection, self.name, version)
 
     def close(self) -> None:
         self.connection.client.close()

@@ -20,6 +20,7 @@ from rr_plugins.cli.export_records import export_documents, export_entities
 from rr_plugins.cli.export_synonyms import export_synonyms
 from rr_plugins.cli.ingest import ingest
 from rr_plugins.cli.kibana import kibana
+from rr_plugins.cli.migrate import migrate
 from rr_plugins.cli.options import ConfigOption, NameOption, StoreOption
 from rr_plugins.cli.output import err, out, printable
 from rr_plugins.cli.pairs import pairs
@@ -46,6 +47,7 @@ app.command()(delete)
 app.command()(status)
 app.command()(rejects)
 app.command()(copy)
+app.command()(migrate)
 app.command()(who)
 app.command()(annotate)
 app.command()(resolve)

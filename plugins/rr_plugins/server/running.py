@@ -1,19 +1,24 @@
 """Binds the port and runs the server."""
 
 import gc
+import logging
 import socket
+import threading
 from collections.abc import Callable
 
 import uvicorn
 from starlette.requests import Request
 
 from rr_mappings.errors import RrError, UsageError
-from rr_mappings.opening import open_store
+from rr_mappings.format_record import read_format
+from rr_mappings.locations import is_url
+from rr_mappings.opening import open_store, open_unchecked
 from rr_mappings.settings import Settings
 from rr_mappings.store import Store
 from rr_plugins.server.explorer.app import explorer_app
 from rr_plugins.server.proxy.app import Server
 
+_log = logging.getLogger(__name__)
 _IDLE_SECONDS = 600
 """Clients keep their connections for long, as the engines let them."""
 _GRACE_SECONDS = 10
@@ -22,11 +27,15 @@ _STORE_RETRY_SECONDS = 2
 
 def run(settings: Settings, announce: Callable[[str], None]) -> None:
     """Serves until interrupted. `announce` is given the URL once requests will be answered."""
+    upgrading = threading.Thread(target=_upgrade, args=[settings], name="upgrade", daemon=True)
+    # A proxy must pass searches on at once, so it leaves an upgrade to that thread.
+    opened = open_unchecked if is_url(settings.store) else open_store
     # A page or a health check should say soon that the engine is away, not wait for it as a writer does.
     settings = settings.model_copy(
         update={"retry_seconds": min(settings.retry_seconds, _STORE_RETRY_SECONDS)}
     )
-    with open_store(settings) as store, _bound(settings.serve.host, settings.serve.port) as listener:
+    with opened(settings) as store, _bound(settings.serve.host, settings.serve.port) as listener:
+        ready = read_format(store, settings.name).is_current
 
         def store_for(request: Request) -> Store:
             return store.acting_as(request.headers.get("authorization"))
@@ -47,7 +56,16 @@ def run(settings: Settings, announce: Callable[[str], None]) -> None:
         listener.listen(config.backlog)
         host, port = listener.getsockname()[:2]
         announce(f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}")
+        if not ready:
+            upgrading.start()
         uvicorn.Server(config).run([listener])
+
+
+def _upgrade(settings: Settings) -> None:
+    try:
+        open_store(settings).close()
+    except RrError as error:
+        _log.warning("Searches are passed on unchanged until the store is upgraded. %s", error)
 
 
 def _bound(host: str, port: int) -> socket.socket:

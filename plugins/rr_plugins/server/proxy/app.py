@@ -62,6 +62,10 @@ class Server:
         if path == PREFIX or path.startswith(f"{PREFIX}/"):
             if self._proxy and path not in _OPEN_PATHS:
                 await _check_reader(self._proxy.access, Request(scope).headers.get("authorization"))
+                if self._proxy.follower.snapshot is None:
+                    raise RefusedError(
+                        503, "upgrading", "The store awaits its upgrade: see 'rr-index migrate'."
+                    )
             return self._pages
         if self._proxy:
             return self._proxy
@@ -87,8 +91,9 @@ class Server:
     async def _health(self, _: Request) -> Response:
         if self._follower is None:
             return JSONResponse({"status": "ok", "proxy": False})
-        failing, generation = self._follower.failing, self._follower.snapshot.generation
-        health = {"status": "store unreadable" if failing else "ok", "proxy": True, "generation": generation}
+        failing, snapshot = self._follower.failing, self._follower.snapshot
+        status = "store unreadable" if failing else "ok" if snapshot else "upgrading"
+        health = {"status": status, "proxy": True, "generation": snapshot.generation if snapshot else None}
         return JSONResponse(health, 503 if failing else 200)
 
     async def _report(self, _: Request) -> Response:

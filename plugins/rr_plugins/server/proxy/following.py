@@ -6,6 +6,7 @@ import time
 
 from rr_expansion.archive.snapshot import Snapshot
 from rr_mappings.associations import current_generation
+from rr_mappings.format_record import read_format
 from rr_mappings.lease import LeaseName
 from rr_mappings.settings import Settings
 from rr_mappings.store import Store
@@ -26,7 +27,8 @@ class Follower:
         self._stopped = threading.Event()
         self.failing = False
         self._version = self._current_version()
-        self.snapshot = self._load(None)
+        self.snapshot = self._load(None) if self._version else None
+        """None until the store has been upgraded."""
 
     def start(self) -> None:
         threading.Thread(target=self._follow, name="follower", daemon=True).start()
@@ -39,7 +41,8 @@ class Follower:
         while not self._stopped.wait(self._settings.serve.refresh_seconds):
             try:
                 version, started = self._current_version(), time.monotonic()
-                if version != self._version and (started >= rested or version[0] != self._version[0]):
+                urgent = version[:1] != self._version[:1]
+                if version and version != self._version and (started >= rested or urgent):
                     self.snapshot, self._version = self._load(self.snapshot), version
                     rested = time.monotonic() + _REST * (time.monotonic() - started)
                 self.failing = False
@@ -49,8 +52,10 @@ class Follower:
                     _log.warning("Cannot read the store, so searches use what was read before: %s", error)
                 self.failing = True
 
-    def _current_version(self) -> tuple[int, object]:
-        """Every write, a correction too, passes through the writer's lease."""
+    def _current_version(self) -> tuple[object, ...]:
+        """Empty before an upgrade. Every write, a correction too, passes through the writer's lease."""
+        if not read_format(self._store, self._settings.name).is_current:
+            return ()
         lease = self._store.read_state(LeaseName.WRITER)
         return current_generation(self._store), lease and lease.version
 

@@ -130,7 +130,9 @@ class Proxy:
     async def _rewritten(
         self, request: Outgoing, body: bytes, path: re.Match[str], steering: Steering
     ) -> tuple[Outcome, Rewrite | None]:
-        rewriter = SearchRewriter(self.settings, self.follower.snapshot, steering)
+        if (snapshot := self.follower.snapshot) is None:
+            return "upgrading", None
+        rewriter = SearchRewriter(self.settings, snapshot, steering)
         try:
             with self.metrics.rewriting.time():
                 if len(body) <= _SMALL_BODY:

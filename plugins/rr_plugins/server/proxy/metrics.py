@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-Outcome = Literal["rewritten", "unchanged", "off", "not_allowed", "failed"]
+Outcome = Literal["rewritten", "unchanged", "off", "not_allowed", "failed", "upgrading"]
 
 _SECONDS = (0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 
