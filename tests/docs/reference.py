@@ -58,7 +58,7 @@ def _table(parameters):
 
 
 def commands_page():
-    sections, shared = [], {}
+    sections, shared, without_json = [], {}, []
     for path, command in commands():
         panels = {}
         for parameter in command.params:
@@ -68,7 +68,9 @@ def commands_page():
         reads = " It takes the [options for reading files](#options-for-reading-files)." * (
             "Reading files" in panels
         )
-        own = panels.pop(None, [])
+        own = [each for each in panels.pop(None, []) if "--json" not in each.opts]
+        if not any("--json" in each.opts for each in command.params):
+            without_json.append(f"`{path.removeprefix('rr-index ')}`")
         for panel, parameters in panels.items():
             common = [each.opts for each in shared.setdefault(panel, parameters)]
             own += [each for each in parameters if each.opts not in common]
@@ -76,7 +78,9 @@ def commands_page():
     sections += [f"## {title}\n{_table(shared[panel])}" for panel, title in _SHARED.items()]
     introduction = (
         "Results go to standard output, and progress and warnings to standard error. "
-        "[Operating](../operating.md#exit-status) lists the exit statuses.\n"
+        "[Operating](../operating.md#read-the-exit-status) lists the exit statuses. "
+        "`rr-index --version` shows the version.\n\n"
+        f"`--json` writes JSON instead of text. Every command takes it but {', '.join(without_json)}.\n"
     )
     return "\n".join(["# Commands\n", _NOTE, introduction, *sections])
 
@@ -103,7 +107,9 @@ def settings_page():
     introduction = (
         "A flag wins over the environment, which wins over `./rr-index.yaml` (or `--config FILE`).\n"
         "In the environment, `store` is `RR_STORE` and `ingest.workers` is `RR_INGEST__WORKERS`.\n"
-        "In the file, a misspelt name is an error.\n\n"
+        "In the file, a misspelt name is an error, and a path is relative to the file.\n"
+        "What exists only in the working folder is still found there. "
+        "The default store is in the working folder.\n\n"
         "```yaml\nstore: http://localhost:9200\ningest:\n  workers: 4\n```\n"
     )
     sections = [
