@@ -1,7 +1,7 @@
 """The manual's examples run, its links lead somewhere, and its reference is current.
 
-`console` and `python` blocks are run over the sample archive. `sh` blocks need something of the reader's,
-such as a cluster, so only their commands and flags are checked.
+`console` and `python` blocks are run over the sample archive, and must write what example_outputs.yaml says.
+`sh` blocks need something of the reader's, such as a cluster, so only their commands and flags are checked.
 """
 
 import re
@@ -12,6 +12,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import yaml
 
 import rr_expansion
 import rr_indexer
@@ -20,6 +21,7 @@ from tests.support import cli
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "ARCHITECTURE.md", *sorted((ROOT / "docs").rglob("*.md"))]
+OUTPUTS = yaml.safe_load(Path(__file__).with_name("example_outputs.yaml").read_bytes())
 
 
 def blocks(page, language):
@@ -32,6 +34,25 @@ def name_of(page):
     return str(page.relative_to(ROOT))
 
 
+def examples(page):
+    """The name and the command of each, in order."""
+    for block in blocks(page, "console"):
+        for line in re.findall(r"^\$ (.*?)(?: +# .*)?$", block, re.MULTILINE):
+            yield line, ["sh", "-c", line]
+    if code := blocks(page, "python"):
+        yield name_of(page), [sys.executable, "-c", "".join(code)]
+
+
+def output_of(name, command, folder):
+    environment = cli.environment()
+    environment["PATH"] = f"{Path(sys.executable).parent}:{environment['PATH']}"
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, timeout=200)
+    assert done.returncode == 0, f"{name}\n{done.stderr}"
+    redirected = re.fullmatch(r"rr-index .* > (\S+)", name)
+    written = (folder / redirected[1]).read_text(encoding="utf-8") if redirected else done.stdout
+    return " ".join(f"{written} {done.stderr}".split())
+
+
 @pytest.fixture(scope="module")
 def ingested(tmp_path_factory):
     folder = tmp_path_factory.mktemp("manual")
@@ -40,24 +61,27 @@ def ingested(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize(
-    "page", [p for p in PAGES if blocks(p, "console") or blocks(p, "python")], ids=name_of
-)
+@pytest.mark.parametrize("page", [page for page in PAGES if any(examples(page))], ids=name_of)
 def test_the_examples_run(page, ingested, tmp_path):
     shutil.copytree(ingested, tmp_path, symlinks=True, dirs_exist_ok=True)
     text = page.read_text(encoding="utf-8")
     for content, name in re.findall(r"^```yaml\n(# (\S+\.yaml)\n.*?)^```", text, re.MULTILINE | re.DOTALL):
         (tmp_path / name).write_text(content, encoding="utf-8")
-    environment = cli.environment()
-    environment["PATH"] = f"{Path(sys.executable).parent}:{environment['PATH']}"
-    lines = (line for block in blocks(page, "console") for line in block.splitlines())
-    runs = [["sh", "-c", line[2:]] for line in lines if line.startswith("$ ")]
-    runs += [[sys.executable, "-c", "".join(code)] for code in [blocks(page, "python")] if code]
-    for command in runs:
-        done = subprocess.run(
-            command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=200
-        )
-        assert done.returncode == 0, f"{command[-1]}\n{done.stderr}"
+    for name, command in examples(page):
+        output = output_of(name, command, tmp_path)
+        assert re.search(OUTPUTS.get(name, "^$"), output), f"see example_outputs.yaml: {name}\n{output}"
+
+
+def test_every_expected_output_has_its_example():
+    assert set(OUTPUTS) <= {name for page in PAGES for name, _ in examples(page)}
+
+
+def test_the_readmes_before_and_after_are_what_the_searches_give(ingested):
+    before, after = blocks(ROOT / "README.md", "text")
+    for block in (before, after):
+        command, *shown = (" ".join(line.split()) for line in block.removeprefix("$ ").splitlines())
+        output = output_of(command, ["sh", "-c", command], ingested).replace("*", "")
+        assert [line for line in shown if line not in output] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
