@@ -27,9 +27,18 @@ for variable in [name for name in os.environ if name.startswith("RR_") and not n
     del os.environ[variable]
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes(config):
+    """Workers share one engine, and inherit its address."""
+    if not os.environ.get("RR_TEST_URL"):
+        server = OpenSearch().__enter__()
+        config.add_cleanup(server.__exit__)
+        os.environ["RR_TEST_SHARED_URL"] = server.url
+
+
 @pytest.fixture(scope="session")
 def engine_server():
-    """The OpenSearch that the tests started, or None with RR_TEST_URL."""
+    """An OpenSearch that no other process uses, so a test may kill it. None with RR_TEST_URL."""
     if os.environ.get("RR_TEST_URL"):
         yield None
     else:
@@ -38,8 +47,9 @@ def engine_server():
 
 
 @pytest.fixture(scope="session")
-def engine_url(engine_server):
-    return engine_server.url if engine_server else os.environ["RR_TEST_URL"]
+def engine_url(request):
+    given = os.environ.get("RR_TEST_URL") or os.environ.get("RR_TEST_SHARED_URL")
+    return given or request.getfixturevalue("engine_server").url
 
 
 @pytest.fixture(scope="session")

@@ -22,6 +22,7 @@ from rr_indexer.writing.writer import Writer
 from rr_mappings.errors import StoreError
 from rr_mappings.lookup import all_documents, all_entities
 from rr_mappings.opening import open_store
+from rr_mappings.settings import Settings
 from rr_mappings.settings.loading import override
 from rr_mappings.store import Table
 from tests.support import faults
@@ -224,10 +225,12 @@ def test_a_document_that_the_engine_refuses_is_listed_and_tried_again(engine_set
         assert_whole(store, expected)
 
 
-def test_an_ingest_rides_out_an_engine_restart(engine_server, engine_settings, tmp_path):
+def test_an_ingest_rides_out_an_engine_restart(engine_server, tmp_path):
     if engine_server is None:
         pytest.skip("the engine at RR_TEST_URL is not ours to restart")
-    settings = override(engine_settings, retry_seconds=240, ingest={"batch_size": 4})
+    settings = Settings(
+        store=engine_server.url, name="test-restart", retry_seconds=240, ingest={"batch_size": 4}
+    )
     file, expected = edition(tmp_path, 0)
     restarts = []
 

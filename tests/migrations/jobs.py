@@ -14,6 +14,7 @@ from rr_mappings.lease import LEASE_RECORDS, Lease
 from rr_mappings.migrations import upgrading
 from rr_mappings.opening import open_store, open_unchecked
 from rr_mappings.query import OneOf
+from rr_mappings.schema import index_definition
 from rr_mappings.store import Table
 
 
@@ -80,6 +81,7 @@ def with_free_bytes(settings, free):
 
 def refusal_of_a_reader(settings):
     """Root may write anywhere, so root asks as another user."""
+    index_definition(Table.STATE)  # it imports on first use, and that user may not read Python's library
     user = os.geteuid()
     os.seteuid(user or pwd.getpwnam("nobody").pw_uid)
     try:

@@ -8,6 +8,7 @@ import pytest
 from rr_mappings.opening import open_store
 from rr_mappings.query import Best, Bool, Dated, Everything, OneOf, Phrase, Weighted, Words
 from rr_mappings.store import SearchRequest, Table
+from tests.support.naming import case_name
 
 ROWS = [
     {"id": "bank", "title": "Rates", "text": "The Bank of England's rates rose.", "entities": ["boe", "uk"]},
@@ -61,7 +62,7 @@ def found(store, query, **options):
         (Bool(filter=(OneOf("entities", ("boe",)),), should=(Words("river"),)), {"bank"}),
         (Weighted(Weighted(Everything(), 2), 3), {"bank", "river", "cafe", "us"}),
     ],
-    ids=str,
+    ids=case_name,
 )
 def test_what_matches(filled, query, expected):
     assert set(found(filled, query)) == expected

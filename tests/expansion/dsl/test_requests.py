@@ -8,6 +8,7 @@ from rr_expansion import Steering
 from tests.expansion.archive import FUND
 from tests.expansion.bodies import hits_of, scores
 from tests.support import es_spec
+from tests.support.naming import case_name
 
 TYPED = {"phrase", "both", "phrase-loan"}
 SCATTERED = {"scattered", "pension"}
@@ -101,7 +102,7 @@ def test_an_associate_alone_matches_only_in_a_wide_search_and_last(found):
             TYPED | VARIANT,
         ),
     ],
-    ids=str,
+    ids=case_name,
 )
 def test_what_matches(found, query, expected):
     assert set(found(query)) == expected
