@@ -11,10 +11,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
+from rr_indexer.ingestion.reidentify import reidentify
+
 from rr_indexer.evaluation.identity import b_cubed, judge, scores
 from rr_indexer.evaluation.marked import read_marked
 from rr_indexer.identity.models import Method, resolve
-from rr_indexer.ingestion.reidentify import reidentify
 from rr_indexer.ingestion.resolving import resolve_batch
 from rr_indexer.writing.writer import Writer
 from rr_mappings.documents import NAME_TYPES, Annotated, Mention

@@ -4,9 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-NameType = Literal["PERSON", "ORGANIZATION", "LOCATION"]
-MentionType = Literal["PERSON", "ORGANIZATION", "LOCATION", "DATE", "TIME", "MONEY", "PERCENT"]
+NameType = Literal["PERSON", "ORGANIZATION", "LOCATION", "MISC"]
+MentionType = Literal["PERSON", "ORGANIZATION", "LOCATION", "MISC", "DATE", "TIME", "MONEY", "PERCENT"]
 NAME_TYPES: tuple[NameType, ...] = ("PERSON", "ORGANIZATION", "LOCATION")
+"""The types that are listed unless MISC is asked for."""
+ENTITY_TYPES: tuple[NameType, ...] = (*NAME_TYPES, "MISC")
+"""MISC is the name of anything else: a law, a programme, a product, a work or an event."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +52,12 @@ class Annotated:
     title_mentions: tuple[Mention, ...] = ()
     units: str = ""
     """The nouns and their units, packed by the lexicon stage."""
+    reading: str = field(default="", repr=False)
+    """All that it says about its names, packed by the identity stage."""
+    writings: tuple[str, ...] = field(default=(), repr=False)
+    """The keys of the names in `reading`."""
+    is_waiting: bool = False
+    """Whether an ingest has yet to give it its names and entities."""
 
     @property
     def entities(self) -> list[str]:

@@ -50,9 +50,13 @@ class Entity:
     renamed: bool = False
     """A user chose the name, so counts do not change it."""
     redirect: str | None = None
-    """The entity that this one was merged into."""
+    """The entity that this one was merged into; or its own id, if it turned out to be no name."""
     topics: tuple[str, ...] = ()
     """The words that go with it, in lower case. Those in most of its documents come first."""
+
+    @property
+    def is_retired(self) -> bool:
+        return self.redirect == self.id
 
     @property
     def mentions(self) -> int:

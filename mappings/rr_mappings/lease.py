@@ -31,6 +31,7 @@ class LeaseName(StrEnum):
     """The state record of each lease. Only the writer's epoch may fence rows."""
 
     WRITER = "writer"
+    RESOLVER = "resolver"
     UPGRADE = "upgrade"
 
     @property

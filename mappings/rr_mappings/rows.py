@@ -11,6 +11,7 @@ from rr_mappings.keys import name_key
 from rr_mappings.store import Row
 
 SIGHTING_FIELDS = ("document", "entity", "type", "forms", "form_counts", "date", "evidence")
+WAITING = "waiting"
 MAX_OTHERS = 15
 """Other entities listed on a mention row. With all of them, a document's rows would grow as the square."""
 _MAX_EXTRA_VALUES = 200
@@ -45,6 +46,9 @@ def document_row(annotated: Annotated, ingested: str) -> Row:
         "mentions": _pack(annotated.mentions),
         "title_mentions": _pack(annotated.title_mentions),
         "units": annotated.units,
+        "reading": annotated.reading,
+        "writings": list(annotated.writings),
+        WAITING: "yes" if annotated.is_waiting else None,
     }
 
 
@@ -61,7 +65,8 @@ def annotated_from(row: Row) -> Annotated:
         extra=row.get("extra", {}),
     )
     mentions, title_mentions = (_unpack(row.get(field, ())) for field in ("mentions", "title_mentions"))
-    return Annotated(document, mentions, title_mentions, row.get("units", ""))
+    for_identity = row.get("reading", ""), tuple(row.get("writings", ())), bool(row.get(WAITING))
+    return Annotated(document, mentions, title_mentions, row.get("units", ""), *for_identity)
 
 
 def mention_row_id(document: str, entity: str) -> str:

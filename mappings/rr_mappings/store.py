@@ -22,6 +22,7 @@ class Table(StrEnum):
     DOCUMENTS = "documents"
     MENTIONS = "mentions"
     ENTITIES = "entities"
+    WRITINGS = "writings"
     LEXICON = "lexicon"
     REJECTS = "rejects"
     STATE = "state"

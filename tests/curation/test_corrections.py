@@ -1,10 +1,10 @@
 import pytest
+from rr_indexer.ingestion.reidentify import reidentify
 
 from rr_indexer.curation import corrections
 from rr_indexer.curation.correction_files import export_corrections, load_corrections
 from rr_indexer.curation.correction_log import CorrectionError, read_log
 from rr_indexer.curation.review import review
-from rr_indexer.ingestion.reidentify import reidentify
 from rr_mappings.lookup import current_entity
 from rr_mappings.opening import open_store
 from rr_mappings.settings.identity import IdentitySettings

@@ -1,4 +1,5 @@
 from rr_indexer.ingestion.reidentify import Reidentified, reidentify
+
 from rr_indexer.queries.who import seen_with, who
 from rr_mappings.lookup import current_entity
 from rr_mappings.query import Dated

@@ -4,9 +4,11 @@ import re
 from collections import defaultdict
 
 from rr_indexer.identity.models import resolve
+from rr_indexer.ingestion.marked import store_marked as store_with
 from rr_mappings.documents import Annotated, Document, Mention
+from rr_mappings.settings import Settings
 
-TYPES = {"P": "PERSON", "O": "ORGANIZATION", "L": "LOCATION"}
+TYPES = {"P": "PERSON", "O": "ORGANIZATION", "L": "LOCATION", "M": "MISC"}
 
 CARS = (
     "The automaker will close two assembly plants and cut truck production, as dealers report weak sales of "
@@ -27,7 +29,7 @@ FISHING = (
 
 def _unmarked(marked):
     text, mentions = "", []
-    for plain, kind, name in re.findall(r"([^\[]*)(?:\[([POL]) ([^\]]+)\])?", marked):
+    for plain, kind, name in re.findall(r"([^\[]*)(?:\[([POLM]) ([^\]]+)\])?", marked):
         text += plain
         if kind:
             mentions.append(Mention(len(text), len(text) + len(name), TYPES[kind]))
@@ -55,3 +57,7 @@ def pattern(resolved):
 
 def resolved(*marked, model="context"):
     return pattern(resolve(documents(*marked), model))
+
+
+def store_marked(writer, marked):
+    store_with(writer, marked, Settings())

@@ -1,11 +1,9 @@
 """A small store with some mistakes to correct."""
 
-from rr_indexer.ingestion.resolving import resolve_batch
 from rr_indexer.queries.who import who
 from rr_indexer.writing.writer import Writer
 from rr_mappings.lookup import all_documents, all_entities, documents_by_id
-from rr_mappings.settings.identity import IdentitySettings
-from tests.support.marking import document, pattern
+from tests.support.marking import document, pattern, store_marked
 
 STORIES = {
     "a": ("[P Mark Twain] wrote for [O Harper]. [P Twain] left.", "1880-01-01"),
@@ -24,8 +22,7 @@ class Archive:
         self.add(*(document(text, id, date=date) for id, (text, date) in STORIES.items()))
 
     def add(self, *batch):
-        with self.writer.lease():
-            self.writer.commit(resolve_batch(self.store, batch, IdentitySettings()))
+        store_marked(self.writer, batch)
 
     def id(self, name):
         return who(self.store, name)[0].entity.id

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from rr_indexer.identity.document.chains import with_entities
-from rr_indexer.identity.document.positions import positions_of, positions_written
+from rr_indexer.identity.document.positions import positions_of, positions_written, with_entities
 from rr_mappings.documents import Annotated, NameType
 from rr_mappings.errors import RrError
 from rr_mappings.store import Store
@@ -44,7 +43,7 @@ class Correction:
     documents: Sequence[str] = ()
     """The documents that a split moves."""
     snapshot: Mapping[str, Any] = field(default_factory=dict)
-    """A suppressed entity's profile and count, by which its later mentions are recognised."""
+    """Unused, and kept because the logs of format 1 have it."""
     number: int = 0
     made: str = ""
     undone: bool = False

@@ -150,7 +150,6 @@ def suppress(writer: Writer, entity: str) -> Correction:
             "suppress",
             _party(store, gone),
             variants=[variant.text for variant in gone.variants],
-            snapshot={"documents": gone.documents, "profile": gone.profile},
         )
         return _record(writer, correction, _all_mentions(store, gone))
 

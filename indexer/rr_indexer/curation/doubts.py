@@ -1,23 +1,21 @@
-"""What a person should look at: entities that may be one, and writings that may not belong."""
+"""What a person should look at: the links between writings that the resolver found hardest to call."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import combinations
 from typing import Literal
 
-from rr_indexer.identity.archive.log_odds import context_odds
-from rr_indexer.identity.archive.profile import Profile
-from rr_indexer.identity.parsing.appearance import odds, parse, searches, shortens, unpacked
-from rr_indexer.identity.parsing.name import Name
+from rr_indexer.identity.archive.candidates import nodes_of
+from rr_indexer.identity.archive.clustering import by_size
+from rr_indexer.identity.archive.pairs import Node
+from rr_indexer.identity.archive.reasons import in_words
+from rr_indexer.identity.archive.records import Ref, Writing
 from rr_mappings.entities import Entity
 
-_BLOCK = 12
-"""Of the entities under one key, only this many of the largest are worth a person's time."""
-_ALREADY_REFUSED = -2.0
-_LEAST = 0.05
-_SHARED_WRITING = 0.2
+_SURE = 2.0
+"""A link with better log odds than this is not worth a person's time."""
+_NAMESAKES = 0.2
+"""The chance given to two people of one name being one, when their stories were judged too different."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,61 +31,38 @@ class Doubt:
     """How likely the doubt is to be right, times the documents that it would change."""
 
 
-def _own_name(entity: Entity) -> Name:
-    """As documents write it: the name shown may be a user's, and does not tell a state from its city."""
-    return unpacked(Profile.from_json({"heads": entity.profile["heads"]}, entity.documents).typical().head)
+def _chance(odds: float) -> float:
+    return 1 / (1 + math.exp(-odds))
 
 
-def _duplicate(large: Entity, small: Entity) -> Doubt | None:
-    one, other = _own_name(small), _own_name(large)
-    fit = odds(one, other)
-    reason = "the same name" if one.key == other.key else "names that fit"
-    writings = {variant.text: variant.count for variant in large.variants}
-    usual = small.variants[0].text
-    if fit is None and writings.get(usual, 0) >= _SHARED_WRITING * large.mentions and usual.isupper():
-        fit, reason = 0.0, f'both are written "{usual}"'
-    if fit is None:
-        return None
-    profile, smaller = (Profile.from_json(each.profile, each.documents) for each in (large, small))
-    if one.suffix != other.suffix and (profile.apart or smaller.apart):
-        return None
-    if context := context_odds(smaller.typical(), profile):
-        fit += context
-        reason += ", in similar stories" if context > 0 else ", in different stories"
-    chance = 1 / (1 + math.exp(-fit - _ALREADY_REFUSED))
-    return Doubt("merge", large, small, "", reason, chance * small.documents) if chance > _LEAST else None
+def _merge(one: Entity, other: Entity, reason: str, chance: float) -> Doubt:
+    large, small = sorted((one, other), key=lambda entity: (-entity.documents, entity.id))
+    return Doubt("merge", large, small, "", reason, chance * small.documents)
 
 
-def _duplicates(entities: Sequence[Entity]) -> Iterator[Doubt]:
-    """The entities are in order of size, largest first."""
-    blocks: dict[str, list[int]] = defaultdict(list)
-    for n, entity in enumerate(entities):
-        for key in {*entity.keys, *searches(_own_name(entity))}:
-            if len(blocks[key]) < _BLOCK:
-                blocks[key].append(n)
-    for large, small in sorted({pair for block in blocks.values() for pair in combinations(block, 2)}):
-        if doubt := _duplicate(entities[large], entities[small]):
-            yield doubt
+def _of(node: Node, nodes: Mapping[Ref, Node], entities: Mapping[str, Entity]) -> Iterator[Doubt]:
+    sense, own = node.sense, entities[node.sense.entity]
+    links = [(link, nodes[link.other]) for link in sense.links if link.other in nodes]
+    within = [(link, other) for link, other in links if entities[other.sense.entity] is own]
+    for link, other in links:
+        if (entity := entities[other.sense.entity]) is not own:
+            yield _merge(own, entity, in_words(link.reasons), _chance(min(link.score, 0)))
+    if within and any(by_size(other) < by_size(node) for _, other in within):
+        best = max((link for link, _ in within), key=lambda link: link.score)
+        if best.score < _SURE and any(variant.text == sense.text for variant in own.variants):
+            reason = f"joined only because {in_words(best.reasons)}"
+            yield Doubt("split", own, None, sense.text, reason, _chance(-best.score) * sense.documents)
+    usual = nodes.get((node.writing.key, 0))
+    if usual and sense.kind == usual.sense.kind == "P" and entities[usual.sense.entity] is not own:
+        yield _merge(entities[usual.sense.entity], own, "the same name, in different stories", _NAMESAKES)
 
 
-def _strays(entity: Entity) -> Iterator[Doubt]:
-    own = _own_name(entity)
-    if own.place:
-        return
-    counts: dict[str, int] = defaultdict(int)
-    first: dict[str, tuple[str, Name]] = {}
-    for variant in entity.variants:
-        name = parse(variant.text, entity.type)
-        counts[name.key] += variant.count
-        first.setdefault(name.key, (variant.text, name))
-    for key, (text, name) in first.items():
-        if len(name.words) > 1 and len(own.words) > 1 and not shortens(name, own) and not shortens(own, name):
-            documents = counts[key] * entity.documents / entity.mentions
-            yield Doubt("split", entity, None, text, "a full name that does not fit", documents / 2)
-
-
-def doubts(entities: Sequence[Entity]) -> list[Doubt]:
-    """Most consequential first."""
-    ordered = sorted((one for one in entities if one.variants), key=lambda one: (-one.documents, one.id))
-    found = [*_duplicates(ordered), *(doubt for entity in ordered for doubt in _strays(entity))]
-    return sorted(found, key=lambda doubt: -doubt.weight)
+def doubts(writings: Iterable[Writing], entities: Mapping[str, Entity]) -> list[Doubt]:
+    """Most consequential first. `entities` has the entity that each id now means."""
+    nodes = {node.ref: node for node in nodes_of(writings) if node.sense.entity in entities}
+    found = sorted(
+        (doubt for ref in sorted(nodes) for doubt in _of(nodes[ref], nodes, entities)),
+        key=lambda doubt: doubt.weight,
+    )
+    distinct = {(one.entity.id, one.other and one.other.id, one.variant): one for one in found}
+    return sorted(distinct.values(), key=lambda doubt: -doubt.weight)

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from rr_indexer.curation.correction_log import LOG, Correction, Party, read_log, to_json
-from rr_indexer.identity.document.chains import with_entities
 from rr_indexer.identity.document.occurrences import Position
-from rr_indexer.identity.document.positions import entity_at, positions_of, positions_written
+from rr_indexer.identity.document.positions import entity_at, positions_of, positions_written, with_entities
 from rr_indexer.writing.writer import Writer
 from rr_mappings.batching import batched
 from rr_mappings.documents import Annotated

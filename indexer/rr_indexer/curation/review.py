@@ -4,6 +4,7 @@ from heapq import nlargest
 
 from rr_indexer.curation.correction_log import current_ids, in_force, read_log
 from rr_indexer.curation.doubts import Doubt, doubts
+from rr_indexer.identity.archive.stored import StoredWritings
 from rr_mappings.lookup import entities_by_id
 from rr_mappings.store import Store, Table
 
@@ -15,6 +16,9 @@ def review(store: Store, size: int = 20) -> list[Doubt]:
     """Near-duplicates and doubtful merges, most consequential first."""
     rows = nlargest(_REVIEWED, store.scan(Table.ENTITIES, ["documents"]), key=lambda row: row["documents"])
     entities = entities_by_id(store, [row["id"] for row in rows if row["documents"]])
+    redirects = store.find(Table.ENTITIES, "redirect", entities, ["redirect"])
+    entities |= {row["id"]: entities[row["redirect"]] for row in redirects}
+    writings = StoredWritings(store).of_entities(entities).values()
     log = in_force(read_log(store))
     ids = current_ids(log)
     parted = [{ids[id] for id in one.ids} for one in log if one.action == "split"]
@@ -25,4 +29,4 @@ def review(store: Store, size: int = 20) -> list[Doubt]:
             return {doubt.entity.id, doubt.other.id} in parted
         return (doubt.entity.id, doubt.variant) in joined
 
-    return [doubt for doubt in doubts(list(entities.values())) if not is_settled(doubt)][:size]
+    return [doubt for doubt in doubts(writings, entities) if not is_settled(doubt)][:size]

@@ -1,4 +1,4 @@
-"""Takes a stream of events through tagging and resolving into the store, a batch at a time."""
+"""Takes a stream of events through tagging into the store, a batch at a time."""
 
 import logging
 import secrets
@@ -11,14 +11,16 @@ from rr_indexer.feeds.items import Rejection, Withdrawal
 from rr_indexer.ingestion.input import ledger
 from rr_indexer.ingestion.input.events import Closed, Event, Opened
 from rr_indexer.ingestion.input.versions import Changes, plan_changes
-from rr_indexer.ingestion.resolving import resolve_batch
+from rr_indexer.ingestion.resolving.agenda import read_agenda
+from rr_indexer.ingestion.resolving.rounds import resolve_waiting
+from rr_indexer.ingestion.resolving.storing import store_waiting
 from rr_indexer.ingestion.running.workers import Workers, ahead
-from rr_indexer.ingestion.tagging import Tagged, tag
+from rr_indexer.ingestion.tagging import tag
 from rr_indexer.observer import Observer
 from rr_indexer.writing.writer import Writer
 from rr_mappings.batching import batched_by_weight
 from rr_mappings.dates import now
-from rr_mappings.documents import Document
+from rr_mappings.documents import Annotated, Document
 from rr_mappings.settings import Settings
 from rr_mappings.store import Table
 
@@ -27,6 +29,8 @@ _ARTICLE_LENGTH = 8000
 _TASK_DOCUMENTS = 100
 _TASK_LENGTH = 300_000
 _TASKS_A_BATCH = 5
+_DOCUMENTS_A_ROUND = 50_000
+"""A longer ingest stops to resolve this many, which bounds the memory that their names take."""
 
 _log = logging.getLogger(__name__)
 
@@ -48,6 +52,7 @@ class Intake:
         self._era = ledger.current_era(self._store)
         self._began = now("milliseconds")
         self._repeats = 0
+        self._waiting = 0
         self._open: dict[str, Counter[str]] = {}
 
     def take(self, events: Iterable[Event], workers: Workers) -> None:
@@ -55,13 +60,23 @@ class Intake:
         batches = batched_by_weight(map(self._within_limit, events), 10 * size, size * _ARTICLE_LENGTH, _room)
         started = ((batch, self._start_tagging(batch, workers)) for batch in batches)
         for batch, tasks in ahead(started, -(-2 * workers.count // _TASKS_A_BATCH)):
-            tagged = {each.annotated.document.id: each for task in tasks for each in task.result()}
+            tagged = {each.document.id: each for task in tasks for each in task.result()}
+            if tagged:
+                self._resolve_if_due()
+            self._waiting += len(tagged)
             with self._writer.lease():
                 refused = self._store_items(batch, tagged)
                 rejections = self._keep_books(batch, refused)
             for rejection in rejections:
                 self._observer.rejected(rejection)
             self._observer.advanced(sum(event.units for event in batch), len(_items(batch)))
+
+    def _resolve_if_due(self) -> None:
+        """An upgraded store is resolved before its first change, while its documents show its old ids."""
+        is_upgraded = not self._waiting and read_agenda(self._store).everything
+        if is_upgraded or self._waiting >= _DOCUMENTS_A_ROUND:
+            resolve_waiting(self._writer, self._settings, self._observer.step, is_upgraded)
+            self._waiting = 0
 
     def _within_limit(self, event: Event) -> Event:
         document, limit = event.what, self._settings.names.max_characters
@@ -72,14 +87,14 @@ class Intake:
             )
         return event
 
-    def _start_tagging(self, batch: Sequence[Event], workers: Workers) -> list[Future[list[Tagged]]]:
+    def _start_tagging(self, batch: Sequence[Event], workers: Workers) -> list[Future[list[Annotated]]]:
         likely = plan_changes(self._store, _items(batch), self._force).written.values()
         tasks = batched_by_weight(likely, _TASK_DOCUMENTS, _TASK_LENGTH, lambda document: len(document.text))
         return [
             workers.executor.submit(tag, documents, self._settings.names, self._run) for documents in tasks
         ]
 
-    def _store_items(self, batch: Sequence[Event], tagged: dict[str, Tagged]) -> dict[str, str]:
+    def _store_items(self, batch: Sequence[Event], tagged: dict[str, Annotated]) -> dict[str, str]:
         # Planned again, because earlier batches or another writer may have got in since tagging began.
         changes = plan_changes(self._store, _items(batch), self._force)
         self._store.put(Table.STATE, changes.tombstones, self._writer.epoch)
@@ -100,15 +115,11 @@ class Intake:
             )
         self._repeats += len(repeated)
 
-    def _commit(self, changes: Changes, tagged: dict[str, Tagged]) -> dict[str, str]:
+    def _commit(self, changes: Changes, tagged: dict[str, Annotated]) -> dict[str, str]:
         written = changes.written
-        if late := [d for id, d in written.items() if id not in tagged or tagged[id].annotated.document != d]:
-            tagged |= {
-                each.annotated.document.id: each for each in tag(late, self._settings.names, self._run)
-            }
-        annotated, chains = [tagged[id].annotated for id in written], [tagged[id].chains for id in written]
-        resolved = resolve_batch(self._store, annotated, self._settings.identity, chains)
-        return self._writer.commit(resolved, changes.removed)
+        if late := [d for id, d in written.items() if id not in tagged or tagged[id].document != d]:
+            tagged |= {each.document.id: each for each in tag(late, self._settings.names, self._run)}
+        return store_waiting(self._writer, [tagged[id] for id in written], changes.removed, self._settings)
 
     def _keep_books(self, batch: Sequence[Event], refused: Mapping[str, str]) -> list[Rejection]:
         """Runs after the documents are stored, so a file is never marked done too early."""

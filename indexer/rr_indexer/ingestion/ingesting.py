@@ -16,6 +16,8 @@ from rr_indexer.ingestion.input.events import Event, file_events, item_events, n
 from rr_indexer.ingestion.input.ledger import Origin
 from rr_indexer.ingestion.input.versions import tombstone_id
 from rr_indexer.ingestion.related_terms.generations import relearn
+from rr_indexer.ingestion.resolving.rounds import resolve_waiting
+from rr_indexer.ingestion.resolving.storing import store_waiting
 from rr_indexer.ingestion.running.workers import start_workers
 from rr_indexer.observer import Observer
 from rr_indexer.writing.writer import Writer
@@ -127,7 +129,7 @@ def delete(store: Store, ids: Iterable[str], settings: Settings, observer: Obser
             if present or tombstones:
                 ledger.note_overwrites(store, scope=secrets.token_hex(8))
                 store.remove(Table.STATE, tombstones, writer.epoch)
-                writer.commit(removed=present)
+                store_waiting(writer, (), present, settings)
             deleted += present
     _settle(writer, settings, observer)
     return deleted
@@ -139,5 +141,6 @@ def _origin_of(unlisted: Rejection) -> Origin:
 
 def _settle(writer: Writer, settings: Settings, observer: Observer) -> None:
     finish_correction(writer)  # even with nothing to write, finish what a killed run left
+    resolve_waiting(writer, settings, observer.step)
     writer.relabel(writer.outdated_labels)
     relearn(writer, settings.lexicon, False, observer.step)

@@ -1,7 +1,7 @@
 """Learns identity and the lexicon afresh from what is stored."""
 
-from rr_indexer.ingestion.reidentify import reidentify
 from rr_indexer.ingestion.related_terms.generations import relearn
+from rr_indexer.ingestion.resolving.rounds import resolve_waiting
 from rr_indexer.observer import Observer
 from rr_indexer.writing.entity_counts import label_of
 from rr_indexer.writing.writer import Writer
@@ -17,7 +17,7 @@ _SILENT = Observer()
 
 def refit(store: Store, settings: Settings, observer: Observer = _SILENT) -> None:
     writer = Writer(store, settings.ingest)
-    reidentify(writer, settings.identity, observer.step)
+    resolve_waiting(writer, settings, observer.step, everything=True)
     observer.step("Updating labels")
     writer.relabel([e.id for e in all_entities(store, profiles=False) if e.label != label_of(e)])
     relearn(writer, settings.lexicon, True, observer.step)

@@ -2,44 +2,76 @@
 
 import copyreg
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from operator import attrgetter
-from typing import Any
 
-from rr_indexer.identity.document.chains import Chain, Evidence, read_chains
+from rr_indexer.identity.document.occurrences import spots_of
+from rr_indexer.identity.document.reading import with_reading
+from rr_indexer.identity.document.uses import read_found
 from rr_indexer.lexicon.units import pack_units
 from rr_indexer.names.finder import NameFinder
-from rr_mappings.documents import Annotated, Document, Mention
+from rr_indexer.names.spots import Firmness, Spot
+from rr_mappings.documents import ENTITY_TYPES, Annotated, Document, Mention
 from rr_mappings.settings.names import NameSettings
 
-
-@dataclass(frozen=True, slots=True)
-class Tagged:
-    annotated: Annotated
-    chains: Sequence[Chain]
-
-
-def _pickle_by_fields(record: type[Any]) -> None:
-    """Frozen records come back from workers by the thousand, and their default pickling is slow."""
-    values = attrgetter(*(field.name for field in fields(record)))
-    copyreg.pickle(record, lambda each: (record, values(each)))
-
-
-for _record in (Mention, Chain, Evidence):
-    _pickle_by_fields(_record)
+# Mentions come back from workers by the thousand, and a frozen record's default pickling is slow.
+_values = attrgetter(*(field.name for field in fields(Mention)))
+copyreg.pickle(Mention, lambda mention: (Mention, _values(mention)))
 
 _finders: dict[tuple[str, str], NameFinder] = {}
 
 
-def tag(documents: Sequence[Document], settings: NameSettings, run: str) -> list[Tagged]:
+def _finder(settings: NameSettings, run: str) -> NameFinder:
     """A process keeps its finder for one `run`, so that the next sees edits to the user's grammars."""
     key = run, settings.model_dump_json()
-    finder = _finders.get(key)
-    if finder is None:
+    if key not in _finders:
         _finders.clear()
-        finder = _finders[key] = NameFinder(settings)
-    annotated = (
-        Annotated(analysis.document, analysis.mentions, analysis.title_mentions, pack_units(analysis))
-        for analysis in finder.analyse(documents)
-    )
-    return [Tagged(each, read_chains(each)) for each in annotated]
+        _finders[key] = NameFinder(settings)
+    return _finders[key]
+
+
+def _values_in(mentions: Sequence[Mention]) -> tuple[Mention, ...]:
+    return tuple([mention for mention in mentions if mention.type not in ENTITY_TYPES])
+
+
+def tag(documents: Sequence[Document], settings: NameSettings, run: str) -> list[Annotated]:
+    """Each document's names are in its reading, and wait for the archive to make mentions of them."""
+    return [
+        with_reading(
+            Annotated(
+                found.document,
+                _values_in(found.mentions),
+                _values_in(found.title_mentions),
+                pack_units(found),
+                is_waiting=True,
+            ),
+            read_found(found.document, spots),
+        )
+        for found, spots in _finder(settings, run).spot(documents)
+    ]
+
+
+def _with_stored_names(spots: Sequence[Spot], annotated: Annotated) -> list[Spot]:
+    """A stored name that is not found again came from a user's list, which these settings may lack."""
+    tagged = {(spot.in_title, n) for spot in spots if spot.kind for n in range(spot.start, spot.end)}
+    own = [
+        spot._replace(firmness=Firmness.GIVEN.value)
+        for spot in spots_of(annotated)
+        if tagged.isdisjoint((spot.in_title, n) for n in range(spot.start, spot.end))
+    ]
+    taken = {(spot.in_title, n) for spot in own for n in range(spot.start, spot.end)}
+    free = [
+        spot for spot in spots if taken.isdisjoint((spot.in_title, n) for n in range(spot.start, spot.end))
+    ]
+    return sorted(free + own, key=lambda spot: (not spot.in_title, spot.start))
+
+
+def read_again(stored: Sequence[Annotated], settings: NameSettings, run: str) -> list[Annotated]:
+    """Stored documents with readings. One that was ingested under a higher limit is still read."""
+    longest = max((len(each.document.title) + len(each.document.text) for each in stored), default=0)
+    settings = settings.model_copy(update={"max_characters": max(settings.max_characters, longest)})
+    found = _finder(settings, run).spot([each.document for each in stored])
+    return [
+        with_reading(each, read_found(each.document, _with_stored_names(spots, each)))
+        for each, (_, spots) in zip(stored, found, strict=True)
+    ]

@@ -12,13 +12,14 @@ from rr_indexer.names.analysis import Analysis
 from rr_indexer.names.edges import without_stray_first_words
 from rr_indexer.names.guesses import decode
 from rr_indexer.names.headline import body_start
-from rr_indexer.names.markup import Claim, Markup
+from rr_indexer.names.markup import Markup
 from rr_indexer.names.mending import mended
-from rr_indexer.names.network import Network
+from rr_indexer.names.network import Network, Scores
 from rr_indexer.names.page import PARAGRAPH, SENTENCE, USUAL, Page, lay_out
 from rr_indexer.names.partial import Judge
 from rr_indexer.names.phases import FIRST_MATCH, HEADLINE, SECOND_MATCH, Phases, with_own_names
 from rr_indexer.names.rulebook import Rulebook
+from rr_indexer.names.spots import Spot, find_spots
 from rr_indexer.names.transducer import symbols
 from rr_indexer.names.values.marking import mark_values
 from rr_indexer.names.vocabulary import CAPITALISED, Vocabulary
@@ -63,10 +64,19 @@ class NameFinder:
 
     def analyse(self, documents: Sequence[Document]) -> list[Analysis]:
         """A document's result does not depend on the others, or on what was analysed before."""
+        return [analysis for analysis, _ in self._analyse_all(documents, with_spots=False)]
+
+    def spot(self, documents: Sequence[Document]) -> list[tuple[Analysis, list[Spot]]]:
+        """Each analysis, with all that may be a name in it, for an archive to settle."""
+        return self._analyse_all(documents, with_spots=True)
+
+    def _analyse_all(
+        self, documents: Sequence[Document], with_spots: bool
+    ) -> list[tuple[Analysis, list[Spot]]]:
         for document in documents:
             self.check_size(document)
         with self._turn:
-            return [self._analyse(document) for document in documents]
+            return [self._analyse(document, with_spots) for document in documents]
 
     def check_size(self, document: Document) -> None:
         size, limit = len(document.title) + len(document.text), self._settings.max_characters
@@ -75,26 +85,25 @@ class NameFinder:
                 f"Document {document.id} has {size:,} characters, and names.max_characters is {limit:,}."
             )
 
-    def _analyse(self, document: Document) -> Analysis:
+    def _analyse(self, document: Document, with_spots: bool) -> tuple[Analysis, list[Spot]]:
         text = document.title + _BETWEEN + document.text
         if text.isspace():
-            return Analysis(document, _NO_TEXT, _NO_TEXT, (), ())
+            return Analysis(document, _NO_TEXT, _NO_TEXT, (), ()), []
         page = self._lay_out(text)
         offset = len(document.title) + len(_BETWEEN)
         split = int(page.starts.searchsorted(offset))
-        tags, found = self._mark(page, body_start(page, split), _day(document))
+        scores = self._network.score(page)
+        markup, tags = self._mark(page, scores, body_start(page, split), _day(document)), scores.tags
+        found = sorted(claim for claim in markup.found if claim.kind != "MISC")
 
         lemmas = self._vocabulary.lemmas(page.numbers, _IS_PLURAL[tags])
         title = _tagged(page, tags, lemmas, slice(0, split), 0) if split else _NO_TEXT
         body = _tagged(page, tags, lemmas, slice(split, len(tags)), offset)
         in_title = sum(mention.first < split for mention in found[:split])
-        return Analysis(
-            document,
-            body,
-            title,
-            _mentions(found[in_title:], body, split),
-            _mentions(found[:in_title], title, 0),
-        )
+        mentions = _mentions(found[in_title:], body, split), _mentions(found[:in_title], title, 0)
+        own_rules, with_tagger = self._rulebook.own_rules, self._settings.use != "rules"
+        spots = find_spots(markup, scores, own_rules, with_tagger, offset) if with_spots else []
+        return Analysis(document, body, title, *mentions), spots
 
     def _lay_out(self, text: str) -> Page:
         learners = self._network, self._rulebook.alphabet
@@ -107,9 +116,8 @@ class NameFinder:
             learner.learn_words(self._vocabulary)
         return page
 
-    def _mark(self, page: Page, body: int, today: date | None) -> tuple[Indices, list[Claim]]:
+    def _mark(self, page: Page, scores: Scores, body: int, today: date | None) -> Markup:
         rulebook, use = self._rulebook, self._settings.use
-        scores = self._network.score(page)
         guesses = decode(page, scores) if use != "rules" else []
         name_like = _name_like(page, scores.tags)
         keys = self._vocabulary.folded.take(page.numbers).tolist()
@@ -119,7 +127,7 @@ class NameFinder:
         seen = symbols(page, scores.tags, name_like, rulebook.alphabet)
         mark_values(markup, seen, rulebook, today)
         Phases(markup, seen, rulebook, self.judges, use).run(body)
-        return scores.tags, sorted(found for found in markup.found if found.kind != "MISC")
+        return markup
 
 
 def _day(document: Document) -> date | None:

@@ -130,7 +130,7 @@ class _Reader:
             given = dict(self._pairs(item, ("name", "type", "match", "phase", "defer")))
             if missing := [key for key in ("name", "type", "match") if key not in given]:
                 raise self._at(item).mistake(f"this rule has no {missing[0]}")
-            kind = self._choice(given["type"], (*get_args(MentionType), MISC))
+            kind = self._choice(given["type"], get_args(MentionType))
             phases = (SURE_FIRE, RELAXED) if kind in (*NAME_TYPES, MISC) else (VALUES,)
             phase = self._choice(given["phase"], phases) if "phase" in given else phases[0]
             defers = (

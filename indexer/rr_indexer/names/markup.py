@@ -13,7 +13,7 @@ from rr_indexer.names.page import Page
 from rr_indexer.text.tagset import TAGS
 from rr_mappings.documents import MentionType
 
-CLAIM_TYPES: tuple[str, ...] = (*get_args(MentionType), "MISC")
+CLAIM_TYPES: tuple[str, ...] = (*(kind for kind in get_args(MentionType) if kind != "MISC"), "MISC")
 LONGEST_CLAIM = 2 * LONGEST_NAME
 _CODES = {
     kind: [
@@ -85,8 +85,11 @@ class Markup:
     def is_free(self, first: int, end: int) -> bool:
         return self.claims.count(0, first, end) == end - first
 
+    def is_stop_name(self, first: int, end: int) -> bool:
+        return bool(self._stop_names and self.key(first, end) in self._stop_names)
+
     def claim(self, first: int, end: int, kind: str, phase: str, rule: str) -> None:
-        if self._stop_names and self.key(first, end) in self._stop_names:
+        if self.is_stop_name(first, end):
             kind = "MISC"
         self.claims[first:end] = _CODES[kind][end - first]
         self.found.append(Claim(first, end, kind, phase, rule, {}))

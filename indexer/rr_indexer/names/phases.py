@@ -43,7 +43,7 @@ class Phases:
 
     def run(self, body: int) -> None:
         size = len(self._markup.keys)
-        if self._with_rules and "(" in self._markup.keys:
+        if self._with_rules:
             self._defined_names(body)
         self._rules(SURE_FIRE, SURE_FIRE, body, size)
         self._partial_match(FIRST_MATCH, body, size)
@@ -104,7 +104,7 @@ class Phases:
         if self._with_rules:
             self._long_listed_names(phase, first, end)
         tokens = self._open_tokens(first, end)
-        if not tokens and not self._rulebook.has_own_rules:
+        if not tokens and not self._rulebook.own_rules:
             return
         self._rules(RELAXED, phase, first, end)
         for start, stop, kind in self._rulebook.listed.find(markup, tokens) if self._with_rules else ():

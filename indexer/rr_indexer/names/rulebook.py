@@ -37,7 +37,7 @@ class Rulebook:
             for phase in (VALUES, SURE_FIRE, RELAXED)
         }
         """For each phase: the user's rules, if any, and then the shipped ones."""
-        self.has_own_rules = bool(own.rules)
+        self.own_rules = frozenset(rule.name for rule in own.rules)
         self.stop_names = frozenset(map(self._key, own.stop_names))
         self.own_names = Gazetteer({self._key(name): kind for name, kind in own.names.items()})
         self.own_lower_case = frozenset(self._key(name) for name in own.names if name == name.lower())

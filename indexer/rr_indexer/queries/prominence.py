@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from rr_indexer.identity.parsing.appearance import odds, parse, searches
+from rr_indexer.identity.parsing.appearance import parse, relation, searches
 from rr_indexer.identity.parsing.name import Name
 from rr_indexer.queries.namesakes import names_of, prominence, shares
 from rr_mappings.documents import NAME_TYPES, NameType
@@ -35,7 +35,9 @@ def _read(name: str, kind: NameType) -> Name:
 
 def lookup_keys(name: str) -> list[str]:
     """The blocking keys of the entities that a name can mean, besides those with its `name_key`."""
-    return list(dict.fromkeys(key for kind in NAME_TYPES for key in searches(_read(name, kind))))
+    names = [_read(name, kind) for kind in NAME_TYPES]
+    shorter = (f"={key}" for one in names for key in (one.key, *sorted(one.initials)))
+    return list(dict.fromkeys([*shorter, *(key for one in names for key in searches(one))]))
 
 
 def _fit(name: Name, entity: Entity) -> float:
@@ -43,7 +45,7 @@ def _fit(name: Name, entity: Entity) -> float:
     own = parse(entity.name, entity.type)
     if name.key == own.key:
         return 1.0
-    if odds(name, own) is None or (name.suffix and not own.suffix and entity.type == "PERSON"):
+    if relation(name, own) is None or (name.suffix and not own.suffix and entity.type == "PERSON"):
         return 0.0
     if entity.type == "PERSON" and len(own.words) == 1 and len(name.words) > 1:
         return 0.0

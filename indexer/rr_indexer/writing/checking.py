@@ -87,6 +87,9 @@ def _entity_problems(
     store: Store, documents: Counter[str], variants: dict[str, Counter[str]]
 ) -> Iterator[Problem]:
     missing = set(documents)
+    retired = {
+        row["id"] for row in store.scan(Table.ENTITIES, ["redirect"]) if row.get("redirect") == row["id"]
+    }
     fields: Sequence[str] = ["name", "type", "documents", "variants", "redirect"]
     for entity in map(entity_from, store.scan(Table.ENTITIES, fields)):
         missing.discard(entity.id)
@@ -95,6 +98,6 @@ def _entity_problems(
             yield Problem("its counts differ from its mentions", entity=entity.id)
         elif entity.redirect and entity.documents:
             yield Problem("it redirects, but documents still name it", entity=entity.id)
-        elif not documents[entity.redirect or entity.id]:
+        elif not documents[entity.redirect or entity.id] and entity.redirect not in retired:
             yield Problem("no document mentions it, or the entity it redirects to", entity=entity.id)
     yield from (Problem("documents name it, but it is not stored", entity=id) for id in sorted(missing))

@@ -71,12 +71,17 @@ class Writer:
             raise
 
     def commit(
-        self, changed: Sequence[Annotated] = (), removed: Sequence[str] = (), edits: Sequence[Entity] = ()
+        self,
+        changed: Sequence[Annotated] = (),
+        removed: Sequence[str] = (),
+        edits: Sequence[Entity] = (),
+        counted: bool = True,
     ) -> dict[str, str]:
         """Store and remove documents, and bring their mention rows and entities into line.
 
         Of each of `edits`, only `name`, `renamed` and `redirect` are taken. An entity that is left with no
         documents is removed, unless it redirects. Returns why the engine refused any documents, by id.
+        Documents are `counted` towards the next refit, unless only their entities have changed.
         """
         documents = {annotated.document.id: annotated for annotated in changed}
         ids = [*documents, *removed]
@@ -92,7 +97,7 @@ class Writer:
             new = _sightings_by_document(stored)
             entities = updated_entities(self.store, self._bases(journal), old, _flat(new))
             self._write_derived(stored, new, entities, [mention_row_id(s.document, s.entity) for s in old])
-            self._finish(journal, len(ids) - len(refused))
+            self._finish(journal, (len(ids) - len(refused)) * counted)
         return refused
 
     def repair(self, documents: Sequence[str] = (), entities: Collection[str] = ()) -> None:
@@ -174,7 +179,12 @@ class Writer:
         counted: Mapping[str, Entity],
         old_rows: Sequence[str],
     ) -> None:
-        entities = {id: replace(e, label=e.label or label_of(e)) for id, e in counted.items()}
+        entities = {
+            id: replace(
+                e, label=e.label or label_of(e), redirect=None if e.documents and e.is_retired else e.redirect
+            )
+            for id, e in counted.items()
+        }
         labels = {id: entity.label for id, entity in entities.items()}
         rows = [row for each in stored for row in mention_rows(each, sightings[each.document.id], labels)]
         self._lease.renew()
@@ -189,7 +199,11 @@ class Writer:
 
     def _followed_redirects(self, entities: Mapping[str, Entity]) -> dict[str, Entity]:
         """Keeps every redirect one step long, and drops those whose target is gone."""
-        ended = {id: e.redirect for id, e in entities.items() if e.redirect or not e.documents}
+        ended = {
+            id: e.redirect
+            for id, e in entities.items()
+            if (e.redirect or not e.documents) and not e.is_retired
+        }
         pointing = [row["id"] for row in self.store.find(Table.ENTITIES, "redirect", ended, [])]
         followed = {}
         for id, entity in {**entities_by_id(self.store, pointing), **entities}.items():

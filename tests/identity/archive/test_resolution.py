@@ -1,10 +1,10 @@
 import pytest
-
-from rr_indexer.identity.archive.ids import mint
 from rr_indexer.identity.archive.log_odds import NameOdds, name_odds
 from rr_indexer.identity.archive.profile import Profile
-from rr_indexer.identity.archive.succession import succession
 from rr_indexer.identity.document.chains import Evidence
+
+from rr_indexer.identity.archive.ids import mint
+from rr_indexer.identity.archive.succession import succession
 from rr_indexer.identity.models import resolve
 from rr_indexer.identity.parsing.appearance import packed, parse
 from tests.support.marking import CARS, CHOIR, FISHING, document, documents, pattern, resolved

@@ -1,194 +1,121 @@
-"""The context model: assign chains to entities, known or new, by truncated EM."""
+"""The words and years of a set of documents, and how much they say for one entity against another."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Mapping, Sequence
+from itertools import repeat
+from operator import mul
+from typing import NamedTuple, Self
 
-from rr_indexer.identity.archive.clusters import Blocks, Cluster, Link
-from rr_indexer.identity.archive.log_odds import IMPOSSIBLE, NameOdds, context_odds, context_range
-from rr_indexer.identity.archive.profile import Profile
-from rr_indexer.identity.document.chains import Evidence
-from rr_indexer.identity.parsing.appearance import unpacked
-from rr_mappings.settings.identity import IdentitySettings
+import numpy as np
+from numpy.typing import NDArray
 
-_IN_THE_DOCUMENT = 0.5
-_LAST_NAMED = 1.0
-"""The log odds in favour of a longer name in the same document, and further of the likeliest."""
-_REACH = 4.5
-"""Context chooses only among entities whose names and priors are within these log odds of the best."""
-_DISTANT_CONTEXT = 0.25
-_BETTER_KNOWN = 3
-"""A name is not read as short for a longer one beside it if it has this many times the documents."""
-_TOLD_APART = 0.1
-"""Two clusters are not merged if this share of the documents of one has both."""
-_SIZE_WEIGHT = 0.4
-"""Two people who share a name are seldom both in the news often, so size favours a merge."""
+from rr_indexer.identity.document.reading import Reading, Use
+from rr_indexer.identity.parsing import word_lists
 
-_Writing = tuple[str, str, str, bool, str, bool]
+_TERMS = 80
+_READ = 200
+"""A context is made from at most this many documents."""
+_NOTHING_SHARED = 0.01
+_ENOUGH_TERMS = 24
+"""A text with fewer telling words is too short for their absence to mean much."""
+
+Seen = tuple[Reading, Use]
 
 
-def _writing(evidence: Evidence) -> _Writing:
-    return evidence.head, evidence.gender, evidence.region, evidence.apart, evidence.year, not evidence.terms
+def terms_of(reading: Reading, use: Use) -> set[str]:
+    return {*reading.topic, *use.near.split()}
 
 
-def _turn(link: Link) -> tuple[bool, bool]:
-    """Full names go first, so that short ones have them to choose from."""
-    evidence = link.chain.evidence
-    return not evidence.apart, " " not in evidence.head
+def weights_of(terms: Iterable[str]) -> Iterable[float]:
+    return map(word_lists.frequencies().words.get, terms, repeat(word_lists.RARE_WORD))
 
 
-def _last_word(link: Link) -> str:
-    return unpacked(link.chain.evidence.head).words[-1]
+class Context:
+    """Terms stay packed until they are compared, since most senses never are."""
+
+    __slots__ = ("_vector", "counts", "documents", "terms", "years")
+
+    def __init__(
+        self, documents: int, terms: str, counts: Sequence[int], years: Sequence[Sequence[int]]
+    ) -> None:
+        self.documents, self.terms, self.years = documents, terms, years
+        self.counts = counts
+        """Of the first terms. The others are in one document each."""
+        self._vector: dict[str, float] | None = None
+
+    @classmethod
+    def of(cls, seen: Sequence[Seen], own_words: Container[str]) -> Self:
+        if len(seen) == 1:
+            reading, use = seen[0]
+            once = [
+                term for term in dict.fromkeys((*reading.topic, *use.near.split())) if term not in own_words
+            ]
+            return cls(1, " ".join(once), (), [(reading.year, 1)] if reading.year else ())
+        counts: Counter[str] = Counter()
+        for reading, use in seen[:_READ]:
+            counts.update(terms_of(reading, use) if use.near else reading.topic)
+        rated = zip(map(mul, counts.values(), weights_of(counts)), counts, strict=True)
+        best = [term for _, term in sorted(rated, reverse=True)[: _TERMS + 4] if term not in own_words][
+            :_TERMS
+        ]
+        best.sort(key=counts.__getitem__, reverse=True)
+        years = Counter(reading.year for reading, _ in seen if reading.year)
+        repeated = [counts[term] for term in best if counts[term] > 1]
+        return cls(len(seen), " ".join(best), repeated, sorted(years.items()))
+
+    @property
+    def vector(self) -> Mapping[str, float]:
+        """Of length one."""
+        if self._vector is None:
+            terms = self.terms.split()
+            weights = list(weights_of(terms))
+            weights[: len(self.counts)] = map(mul, weights, self.counts)
+            length = math.hypot(*weights)
+            self._vector = {term: weight / length for term, weight in zip(terms, weights, strict=True)}
+        return self._vector
+
+    def likeness(self, other: "Context") -> float:
+        one, two = self.vector, other.vector
+        return math.fsum([one[term] * two[term] for term in one.keys() & two.keys()])
+
+    def timeliness(self, other: "Context") -> float:
+        """From 0 to 1: how near in time the documents of the smaller are to those of the larger."""
+        if not self.years or not other.years:
+            return 1.0
+        small, large = (self, other) if self.documents <= other.documents else (other, self)
+        total = sum(count for _, count in large.years)
+        near = [
+            count * math.sqrt(sum(n for when, n in large.years if abs(when - year) <= 1) / total)
+            for year, count in small.years
+        ]
+        return sum(near) / sum(count for _, count in small.years)
 
 
-class ContextModel:
-    def __init__(self, settings: IdentitySettings, known: Iterable[Cluster] = ()) -> None:
-        self._rounds = settings.rounds
-        self._threshold = settings.caution
-        self._blocks = Blocks(settings.candidates)
-        self._name_odds = NameOdds()
-        self._sure: dict[_Writing, tuple[Cluster, float]] = {}
-        """Writings that no context could move, each with the size at which to check that again."""
-        for cluster in sorted(known, key=lambda one: (one.profile.documents, one.id)):
-            self._blocks.file(cluster, cluster.profile.blocking_keys())
-
-    def learn(self, links: Sequence[Link]) -> None:
-        """Give a cluster to every link that is not pinned."""
-        for link in links:
-            if link.cluster and not link.perhaps:
-                self._blocks.add(link, link.cluster)
-        unsettled = sorted((link for link in links if not link.pinned and not link.perhaps), key=_turn)
-        for link in unsettled:
-            self._blocks.add(link, self._choose(link) or Cluster())
-        for _ in range(self._rounds):
-            moved = self._merge(unsettled)
-            unsettled = self._unsettled(unsettled)
-            moved += filter(self._reconsider, unsettled)
-            stirred = {_last_word(link) for link in moved}
-            unsettled = [link for link in unsettled if _last_word(link) in stirred]
-        for link in links:
-            if link.perhaps and not link.pinned:
-                link.cluster = self._choose_owner(link) or Cluster()
-
-    def _scores(self, evidence: Evidence) -> dict[Cluster, float]:
-        candidates = self._blocks.candidates(evidence)
-        # Once a "Jr." is known to be somebody else, the father is no candidate for that name.
-        if evidence.head[0] == "P" and (suffix := unpacked(evidence.head).suffix):
-            sons = [one for one in candidates if one.profile.suffix == suffix]
-            if any(one.profile.apart and evidence.head in one.profile.heads for one in sons):
-                candidates = sons
-        scores = self._name_odds(evidence, [one.profile for one in candidates])
-        return dict(zip(candidates, scores, strict=True))
-
-    def _contenders(self, evidence: Evidence, scores: dict[Cluster, float]) -> tuple[list[Cluster], bool]:
-        """The clusters that some context could make the best, and whether the choice is made already."""
-        against, in_favour = context_range(evidence)
-        best = max(scores.values(), default=IMPOSSIBLE)
-        assured = best + against
-        floor = max(self._threshold - in_favour, assured - in_favour, best - _REACH)
-        contenders = [cluster for cluster, score in scores.items() if score >= floor]
-        return contenders, len(contenders) == 1 and assured > self._threshold
-
-    def _choose(self, link: Link) -> Cluster | None:
-        """The likeliest cluster, if any has better odds than a new one."""
-        evidence = link.chain.evidence
-        chosen, until = self._sure.get(_writing(evidence), (None, 0))
-        if chosen and 0 < chosen.profile.documents < until and not link.rivals:
-            return chosen
-        scores = self._scores(evidence)
-        for rival in link.rivals:
-            if rival.cluster in scores:
-                del scores[rival.cluster]
-        contenders, is_sure = self._contenders(evidence, scores)
-        if is_sure:
-            if not link.rivals and not evidence.acronym:
-                self._sure[_writing(evidence)] = contenders[0], 2 * contenders[0].profile.documents + 2
-            return contenders[0]
-        best, chosen = self._threshold, None
-        for cluster in contenders:
-            score = scores[cluster] + context_odds(evidence, cluster.profile)
-            if score > best:
-                best, chosen = score, cluster
-        return chosen
-
-    def _unsettled(self, links: Sequence[Link]) -> list[Link]:
-        """The links that choosing again could move."""
-        self._sure.clear()
-        settled: dict[tuple[_Writing, Cluster | None], bool] = {}
-        unsettled = []
-        for link in links:
-            evidence, own = link.chain.evidence, link.cluster
-            key = _writing(evidence), own
-            if key not in settled and own:
-                scores = self._scores(evidence)
-                if own.profile.documents == 1:
-                    scores.pop(own, None)
-                contenders, is_sure = self._contenders(evidence, scores)
-                settled[key] = contenders == [own] if is_sure else not contenders and own not in scores
-            if not settled[key]:
-                unsettled.append(link)
-        return unsettled
-
-    def _reconsider(self, link: Link) -> bool:
-        """Take a chain out of its entity and choose again. Returns whether it moved."""
-        old = link.cluster
-        assert old
-        old.profile.add(link.chain.evidence, -1)
-        del old.members[link]
-        chosen = self._choose(link) or (Cluster() if old.profile.documents else old)
-        self._blocks.add(link, chosen)
-        return chosen is not old
-
-    def _merge(self, links: Sequence[Link]) -> list[Link]:
-        """Join whole clusters, which moving one chain at a time cannot do. Known ones never disappear."""
-        clusters = dict.fromkeys(link.cluster for link in links)
-        fresh = [one for one in clusters if one and one.id is None and one.profile.documents > 1]
-        moved: list[Link] = []
-        for cluster in sorted(fresh, key=lambda one: one.profile.documents):
-            if target := self._merge_target(cluster):
-                for link in cluster.members:
-                    self._blocks.add(link, target)
-                moved += cluster.members
-                cluster.members, cluster.profile = {}, Profile()
-        return moved
-
-    def _merge_target(self, cluster: Cluster) -> Cluster | None:
-        size = cluster.profile.documents
-        others = self._blocks.candidates(Evidence(cluster.profile.leading[0][0]))
-        if others == [cluster] and not cluster.profile.forms:
-            return None
-        evidence = cluster.profile.typical()
-        best, target = self._threshold, None
-        for other, score in self._scores(evidence).items():
-            if other is cluster or score == IMPOSSIBLE or _BETTER_KNOWN * other.profile.documents < size:
-                continue
-            score += context_odds(evidence, other.profile) + _SIZE_WEIGHT * math.log(size)
-            if score > best and not _are_told_apart(cluster, other):
-                best, target = score, other
-        return target
-
-    def _choose_owner(self, link: Link) -> Cluster | None:
-        """Whose short form this is. It teaches nothing, since the document itself left that open."""
-        evidence, known = link.chain.evidence, self._scores(link.chain.evidence)
-        name = unpacked(evidence.head)
-        named = [longer.cluster for longer in link.perhaps if longer.cluster]
-        if name.type != "PERSON" or len(name.words) > 1:
-            floor = _BETTER_KNOWN * named[0].profile.documents if named else 0
-            own = [one for one in known if one.profile.goes_by(name)]
-            largest = max(own, key=lambda one: one.profile.documents, default=None)
-            return largest if largest and largest.profile.documents > floor else next(iter(named), None)
-        scores: dict[Cluster, float] = {}
-        for n, cluster in enumerate(named):
-            # The words of this very document are no evidence for a name in it.
-            score = max(known.get(cluster, IMPOSSIBLE), self._threshold)
-            scores.setdefault(cluster, score + _IN_THE_DOCUMENT + _LAST_NAMED * (n == 0))
-        for cluster, score in known.items() if link.chain.may_be_another else ():
-            if cluster not in scores and score > self._threshold:
-                scores[cluster] = score + _DISTANT_CONTEXT * min(0, context_odds(evidence, cluster.profile))
-        return max(scores, key=scores.__getitem__, default=None)
+def features(likeness: float, documents: int, timeliness: float) -> tuple[float, ...]:
+    shared, size = math.log(likeness + _NOTHING_SHARED), math.log(min(documents, _READ))
+    return 1.0, shared, size, shared * size, timeliness - 1
 
 
-def _are_told_apart(cluster: Cluster, other: Cluster) -> bool:
-    both = sum(
-        any(rival.cluster is other for rival in link.rivals) for link in cluster.members if link.rivals
-    )
-    return both > _TOLD_APART * len(cluster.members)
+class ContextOdds(NamedTuple):
+    """How much likelier a context is for the same entity than for a namesake, as a logarithm.
+
+    The weights are those of `features`, and are learned from each archive.
+    """
+
+    weights: Sequence[float]
+
+    def __call__(self, one: Context, other: Context) -> float:
+        found = features(one.likeness(other), max(one.documents, other.documents), one.timeliness(other))
+        *words, time = (weight * value for weight, value in zip(self.weights, found, strict=True))
+        odds, terms = sum(words), min(len(one.vector), len(other.vector))
+        return time + (odds if odds > 0 else odds * min(1, terms / _ENOUGH_TERMS))
+
+    def of_many(
+        self, likeness: NDArray[np.float64], documents: NDArray[np.float64], terms: NDArray[np.float64]
+    ) -> NDArray[np.float64]:
+        """The same for arrays, and without time."""
+        shared, size = np.log(likeness + _NOTHING_SHARED), np.log(np.minimum(documents, _READ))
+        bias, by_shared, by_size, by_both, _ = self.weights
+        odds = bias + by_shared * shared + by_size * size + by_both * shared * size
+        return np.where(odds > 0, odds, odds * np.minimum(1, terms / _ENOUGH_TERMS))

@@ -1,8 +1,10 @@
-"""Entity ids: opaque, short, and the same whenever the same mention founds an entity."""
+"""Entity ids: opaque, short, and the same whenever the same writing founds an entity."""
 
 from base64 import b32encode
 from collections.abc import Callable, Collection, Sequence
 from hashlib import blake2b
+
+from rr_indexer.identity.archive.pairs import Node
 
 
 def _id(seed: str, attempt: int) -> str:
@@ -24,3 +26,8 @@ def mint(seeds: Sequence[str], taken: Callable[[list[str]], Collection[str]] = l
                 used.add(proposal)
         attempt += 1
     return [minted[n] for n in range(len(seeds))]
+
+
+def seed_of(cluster: Sequence[Node]) -> str:
+    sense = cluster[0].sense
+    return f"{cluster[0].writing.key} {sense.kind} {sense.region} {min(sense.members, default='')}"

@@ -1,50 +1,79 @@
-"""Documents in, documents with entities out. No store is involved."""
+"""The steps of resolving, in order: count writings, divide them into senses, link those, and cluster."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from rr_indexer.identity.archive.clusters import Cluster, Link, links_of
-from rr_indexer.identity.archive.context import ContextModel
-from rr_indexer.identity.archive.ids import mint
-from rr_indexer.identity.archive.profile import Profile
-from rr_indexer.identity.document.chains import Chain, read_chains, with_entities
-from rr_indexer.identity.document.occurrences import Position
-from rr_mappings.documents import Annotated
-from rr_mappings.entities import Entity
-from rr_mappings.settings.identity import IdentitySettings
-
-
-def cluster_of(entity: Entity) -> Cluster:
-    return Cluster(Profile.from_json(entity.profile, entity.documents), entity.id)
-
-
-def name_clusters(links: Iterable[Link], taken: Callable[[list[str]], Collection[str]]) -> None:
-    """Give each cluster that has no id one that follows from its first chain."""
-    founders: dict[Cluster, Chain] = {}
-    for link in links:
-        if link.cluster and link.cluster.id is None:
-            founders.setdefault(link.cluster, link.chain)
-    seeds = [f"{chain.document} {chain.positions[0]} {chain.evidence.head}" for chain in founders.values()]
-    for cluster, minted in zip(founders, mint(seeds, taken), strict=True):
-        cluster.id = minted
+from rr_indexer.identity.archive.calibration import Calibration, calibrated
+from rr_indexer.identity.archive.candidates import nodes_of
+from rr_indexer.identity.archive.choosing import Chooser
+from rr_indexer.identity.archive.clustering import clusters
+from rr_indexer.identity.archive.context import Seen
+from rr_indexer.identity.archive.counting import Counting, uses_by_key
+from rr_indexer.identity.archive.ids import mint, seed_of
+from rr_indexer.identity.archive.linking import Known, linked
+from rr_indexer.identity.archive.pairs import Node
+from rr_indexer.identity.archive.records import Ref, Writing
+from rr_indexer.identity.archive.thresholds import Thresholds
+from rr_indexer.identity.document.reading import LETTERS, Reading
 
 
-def entities_of(links: Iterable[Link], suppressed: Collection[str] = ()) -> dict[Position, str | None]:
-    return {
-        position: None if link.cluster.id in suppressed else link.cluster.id
-        for link in links
-        if link.cluster
-        for position in link.chain.positions
-    }
+def _type_of(cluster: Sequence[Node]) -> str:
+    """By the documents of all its senses, so that a rare writing's wrong type is outvoted."""
+    if len(cluster) == 1:
+        return cluster[0].sense.kind
+    weights = [sum((node.sense.documents + 1) * node.sense.kinds[n] for node in cluster) for n in range(4)]
+    return LETTERS[weights.index(max(weights))]
 
 
-def resolve_documents(
-    documents: Sequence[Annotated], settings: IdentitySettings, known: Iterable[Entity] = ()
-) -> list[Annotated]:
-    """Set the entity of every name with the context model, adding to the entities already known."""
-    clusters = [cluster_of(entity) for entity in known]
-    ids = {cluster.id for cluster in clusters}
-    by_document = [links_of(read_chains(annotated)) for annotated in documents]
-    links = [link for document in by_document for link in document]
-    ContextModel(settings, clusters).learn(links)
-    name_clusters(links, lambda proposed: [one for one in proposed if one in ids])
-    return [with_entities(one, entities_of(own)) for one, own in zip(documents, by_document, strict=True)]
+class Resolution(NamedTuple):
+    writings: Mapping[str, Writing]
+    """Those that were counted, and the others whose entity they can change."""
+    clusters: Sequence[Sequence[Node]]
+    """Their senses, by entity."""
+
+    def named(self, ids: Mapping[Ref, str]) -> dict[str, Writing]:
+        """The writings, with each sense's entity and that entity's type."""
+        by_id: dict[str, list[Node]] = {}
+        for node in nodes_of(self.writings.values()):
+            by_id.setdefault(ids[node.ref], []).append(node)
+        types = {id: _type_of(nodes) for id, nodes in by_id.items()}
+        return {
+            key: writing._replace(
+                senses=[
+                    sense._replace(entity=ids[key, n], type=types[ids[key, n]])
+                    for n, sense in enumerate(writing.senses)
+                ]
+            )
+            for key, writing in self.writings.items()
+        }
+
+    def spread(self, ids: Sequence[str]) -> dict[Ref, str]:
+        """Each sense's id, given each cluster's."""
+        return {node.ref: id for cluster, id in zip(self.clusters, ids, strict=True) for node in cluster}
+
+
+def resolution(
+    seen_by_key: Mapping[str, Sequence[Seen]],
+    documents: Mapping[str, int],
+    known: Known | None,
+    calibration: Calibration,
+    thresholds: Thresholds,
+) -> Resolution:
+    """`documents` has the count of each key whose uses are only a sample."""
+    counting = Counting(calibration.context, thresholds)
+    counted = (
+        counting.writing(key, seen, documents.get(key, len(seen))) for key, seen in seen_by_key.items()
+    )
+    fresh = {writing.key: writing for writing in counted if writing}
+    writings = linked(fresh, seen_by_key.keys(), known, calibration, thresholds)
+    nodes = {node.ref: node for node in nodes_of(writings.values())}
+    return Resolution(writings, clusters(nodes, thresholds.link, calibration))
+
+
+def chooser_of(readings: Sequence[Reading], thresholds: Thresholds) -> Chooser:
+    """What these readings teach, with no store involved."""
+    seen = uses_by_key(readings)
+    calibration = calibrated(seen, Calibration.from_json())
+    found = resolution(seen, {}, None, calibration, thresholds)
+    ids = found.spread(mint([seed_of(cluster) for cluster in found.clusters]))
+    return Chooser(found.named(ids), calibration.context, thresholds)

@@ -1,27 +1,45 @@
-"""After a refit, which new cluster carries on each old id."""
+"""Which new cluster carries on each old id."""
 
-from collections.abc import Collection, Hashable, Mapping
-from typing import TypeVar
+from collections import Counter, defaultdict
+from collections.abc import Container, Mapping, Sequence
 
-Heir = TypeVar("Heir", bound=Hashable)
+from rr_indexer.identity.archive.records import Ref
+
+Overlaps = Mapping[tuple[str, Ref], float]
+"""The documents that gave an old id to what is now a sense."""
 
 
-def succession(
-    overlaps: Mapping[tuple[str, Heir], int], named: Collection[Heir] = ()
-) -> tuple[dict[Heir, str], dict[str, Heir]]:
-    """Match old ids to clusters by the mentions that they share, largest overlap first.
+def _corrected(overlaps: Overlaps, protected: Container[str]) -> dict[Ref, tuple[float, str]]:
+    """The senses whose documents mostly have an id that a user has corrected."""
+    usual: dict[Ref, tuple[float, str]] = {}
+    for (id, ref), count in overlaps.items():
+        usual[ref] = max(usual.get(ref, (0, "")), (count, id))
+    return {ref: best for ref, best in usual.items() if best[1] in protected}
 
-    Returns the id that each cluster inherits, and where each id that none inherits should redirect.
-    An id goes only where most of its mentions went, so that it never comes to mean somebody else.
+
+def inherited(
+    clusters: Sequence[Sequence[Ref]], overlaps: Overlaps, protected: Container[str] = ()
+) -> dict[Ref, str]:
+    """The id of each sense that inherits one. A cluster's senses share it, unless a user has parted them.
+
+    An id goes only where most of its documents went, so that it never comes to mean somebody else.
     """
-    heirs: dict[Heir, str] = {}
-    redirects: dict[str, Heir] = {}
-    placed: set[str] = set()
-    for id, cluster in sorted(overlaps, key=lambda pair: (-overlaps[pair], pair[0])):
-        if id not in placed:
-            placed.add(id)
-            if cluster in heirs or cluster in named:
-                redirects[id] = cluster
-            else:
-                heirs[cluster] = id
-    return heirs, redirects
+    number_of = {ref: n for n, cluster in enumerate(clusters) for ref in cluster}
+    corrected = _corrected(overlaps, protected)
+    heirs: dict[int, str] = {
+        number_of[ref]: id for ref, (_, id) in sorted(corrected.items(), key=lambda pair: pair[1])
+    }
+    by_cluster: dict[str, Counter[int]] = defaultdict(Counter)
+    for (id, ref), count in overlaps.items():
+        if id not in protected:
+            by_cluster[id][number_of[ref]] += round(count)
+    claims = (
+        (-count, id, n)
+        for id, counts in by_cluster.items()
+        for n, count in [max(counts.items(), key=lambda pair: (pair[1], clusters[pair[0]][0]))]
+    )
+    for _, id, n in sorted(claims):
+        heirs.setdefault(n, id)
+    return {
+        ref: corrected[ref][1] if ref in corrected else id for n, id in heirs.items() for ref in clusters[n]
+    }

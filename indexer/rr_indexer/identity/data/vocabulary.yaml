@@ -32,6 +32,14 @@ common names: wang li zhang liu chen yang huang zhao wu zhou xu sun ma zhu hu gu
   schmidt schneider fischer ivanov sato suzuki tanaka takahashi
 legal forms: inc incorporated corp corporation co company cos ltd limited plc llc llp lp ag gmbh kg kgaa se sa
   spa nv bv ab asa oy oyj pty pte bhd sarl srl kk fc
+leading legal forms: pt oao ooo zao pao jsc pjsc ojsc ab oy nv sa fc
+# What stands before the name of a partnership, as in "the law firm Hale and Orr".
+firms: firm brokerage brokers auditors accountants consultancy consultants
+speech: said says told added announced wrote argued explained noted tweeted
+# A name that ends in one of these, with a country before it or none, is that country's own.
+state bodies: ministry department senate congress parliament court army navy force forces police treasury
+  government cabinet assembly commission agency administration bureau service office reserve house
+  representatives party council guard corps committee board authority command embassy
 # Words that a company's short name leaves out.
 trade words: group holding holdings industries international enterprises motor motors airlines airways air
   lines systems technologies technology communications financial services bank bancorp banking petroleum oil
@@ -46,7 +54,7 @@ units: committee subcommittee commission department ministry office bureau divis
 reversible: department ministry committee subcommittee office bureau commission
 # Standing alone, these name a body of their own rather than shortening any longer name that holds them.
 institutions: house senate congress parliament army navy cabinet state government police republicans
-  democrats republican democratic national federal united new north south east west central general american
+  democrats republican democratic national federal united new north south east west central general american supreme
 joining words: of the and for on in at to de du des la le fur der "&"
 place kinds: city town village state province county district region prefecture
 # Cities with many namesakes. Standing alone, the name means the one in this country.

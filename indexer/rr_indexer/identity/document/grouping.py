@@ -1,16 +1,20 @@
 """Which mentions in one document mean the same entity."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import pairwise
 
+from rr_indexer.identity.document.aliases import Alias
 from rr_indexer.identity.document.occurrences import Occurrence
-from rr_indexer.identity.parsing import organisations, word_lists
-from rr_indexer.identity.parsing.appearance import as_type, odds, shortens
-from rr_indexer.identity.parsing.name import Name
+from rr_indexer.identity.parsing import word_lists
+from rr_indexer.identity.parsing.appearance import relation, shortens
+from rr_indexer.identity.parsing.name import Difference, Name
 from rr_mappings.documents import NameType
 
 _LOCATIVE = frozenset({"in", "near", "at", "outside", "across"})
+_LOOSE = frozenset(
+    {Difference.START, Difference.END, Difference.WITHIN, Difference.NARROWED, Difference.MISTYPED}
+)
 _NOT_IN_BODY = 1 << 40
 _LONGER_NAMES = 60
 """A name is compared with at most this many longer ones that share a letter with it."""
@@ -29,13 +33,17 @@ class Coreferents:
     may_be_another: bool = False
     """Whether it may also be an entity that the document does not name in full."""
 
+    @property
+    def is_misc(self) -> bool:
+        return all(one.spot.kind == "MISC" for one in self.members)
+
 
 def fullness(name: Name) -> tuple[int, int, int]:
     return len(name.words), bool(name.suffix), len(name.key)
 
 
 def _first(members: list[Occurrence]) -> int:
-    return min((one.mention.start for one in members if not one.in_headline), default=_NOT_IN_BODY)
+    return min((one.spot.start for one in members if not one.in_headline), default=_NOT_IN_BODY)
 
 
 def commonest_type(members: list[Occurrence]) -> NameType:
@@ -69,34 +77,6 @@ def _by_region(members: list[Occurrence], region: str) -> list[list[Occurrence]]
         region = one.region or region
         parts[region].append(one)
     return list(parts.values())
-
-
-def _may_stand_for(letters: Name, name: Name, before_bracket: Occurrence) -> bool:
-    if len(letters.words) > 1 or len(name.words) < 2 or name.key in word_lists.known_places():
-        return False
-    if organisations.spells_out(letters, name):
-        return True
-    start = before_bracket.mention.start
-    is_dateline = not start or before_bracket.text[start - 1] == "\n"
-    return letters.is_acronym and not is_dateline and any(word[0] in letters.key for word in name.words)
-
-
-def _defined_in_brackets(
-    groups: list[Coreferents], occurrences: list[Occurrence]
-) -> dict[Coreferents, Coreferents]:
-    """ "Christian Democrats (CDU)" defines an acronym whatever its letters; "Paris (AFP)" does not."""
-    owner = {id(one): group for group in groups for one in group.members}
-    defined = {}
-    for long, short in pairwise(occurrences):
-        end, text = long.mention.end, long.text
-        if short.mention.start - end > 3 or text[end : short.mention.start].strip() != "(":
-            continue
-        if not text.startswith(")", short.mention.end) or long.name.type != "ORGANIZATION":
-            continue
-        one, other = sorted((owner[id(short)], owner[id(long)]), key=lambda group: fullness(group.name))
-        if one is not other and _may_stand_for(as_type(one.name, "ORGANIZATION"), other.name, long):
-            defined[one] = other
-    return defined
 
 
 def _is_another_generation(short: Coreferents, long: Coreferents) -> bool:
@@ -134,6 +114,9 @@ def _antecedents(short: Coreferents, longer: list[Coreferents]) -> list[Corefere
     found = [long for long in longer if long.name.type == kind and shortens(short.name, long.name)]
     if not found or kind == "LOCATION":
         return [long for long in found if long.name.key != short.name.key]
+    if kind == "ORGANIZATION" and not short.is_misc:
+        # "Boeing" is not short for "Boeing 747".
+        found = [long for long in found if not long.is_misc or short.name.key not in long.name.words]
     found = [long for long in found if not _is_another_generation(short, long)]
     found = [long for long in found if not any(long in other.perhaps for other in found)]
     if kind == "PERSON" and len(short.name.words) == 1:
@@ -184,16 +167,13 @@ def _may_be_another(short: Coreferents, options: list[Coreferents]) -> bool:
 def _is_loose(short: Name, owner: Coreferents) -> bool:
     """ "White House" is within "Obama White House", but may well be a name in its own right."""
     long = owner.name
-    if len(short.words) == 1 and not short.is_acronym:
-        # "Texaco Inc" is a whole name, and "Texaco-Pennzoil" is two.
-        is_whole = short.suffix or any(mark in owner.members[0].writing for mark in "-/")
-        if long.type != "ORGANIZATION" or not is_whole:
-            return False
     if long.type == "PERSON":
         return len(short.words) > 1 and (short.words[-1] != long.words[-1] or short.suffix != long.suffix)
-    fit = odds(short, long)
-    is_part = len(short.words) > 1 or short.key in long.words
-    return is_part and short.key != long.key and (fit is None or fit < 0)
+    differences = relation(short, long)
+    if differences is None:
+        return long.type == "ORGANIZATION"
+    is_whole = bool(short.suffix) and Difference.TRADE in differences  # "Texaco Inc", "Texaco Capital Inc"
+    return long.type == "ORGANIZATION" and (is_whole or not _LOOSE.isdisjoint(differences))
 
 
 def _join(short: Coreferents, options: list[Coreferents], is_defined: bool) -> bool:
@@ -203,7 +183,7 @@ def _join(short: Coreferents, options: list[Coreferents], is_defined: bool) -> b
         _give_by_title(short, options)
     owner = options[0]
     if short.members and not is_defined and _is_loose(name, owner):
-        short.perhaps = options
+        short.perhaps, short.may_be_another = options, True
         return False
     if (
         short.members
@@ -221,10 +201,11 @@ def _join(short: Coreferents, options: list[Coreferents], is_defined: bool) -> b
     return True
 
 
-def group_mentions(occurrences: list[Occurrence]) -> list[Coreferents]:
-    """Join each name to a fuller one that it shortens, fullest first."""
+def group_mentions(occurrences: list[Occurrence], definitions: Iterable[Alias]) -> list[Coreferents]:
+    """Join each name to a fuller one that it shortens, or that defines it, fullest first."""
     groups = _by_writing(occurrences)
-    defined = _defined_in_brackets(groups, occurrences)
+    group_of = {id(one): group for group in groups for one in group.members}
+    defined = {group_of[id(alias.short)]: group_of[id(alias.long)] for alias in definitions}
     # "Trump Jr." goes before "Donald Trump": it shows that the suffix matters.
     groups.sort(
         key=lambda group: (group.name.suffix in word_lists.GENERATIONS, *fullness(group.name)), reverse=True

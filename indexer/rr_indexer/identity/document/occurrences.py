@@ -1,7 +1,8 @@
-"""A document's mentions as parsed names, with what the words beside each one add to it."""
+"""A document's spots as parsed names, with what the words beside each one add to it."""
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,7 +10,9 @@ from rr_indexer.identity.parsing import places, word_lists
 from rr_indexer.identity.parsing.appearance import parse
 from rr_indexer.identity.parsing.name import Name
 from rr_indexer.identity.parsing.word_lists import Place
-from rr_mappings.documents import Annotated, Mention
+from rr_indexer.names.guesses import KINDS
+from rr_indexer.names.spots import Firmness, Setting, Spot, certain
+from rr_mappings.documents import Annotated, Document
 
 _GENERATION = re.compile(r",? (Jr|Sr|JR|SR|III|II|IV)\b")
 _PUNCTUATION = '.,("“'
@@ -20,6 +23,7 @@ _STATE_AFTER = re.compile(
 _STATE_BEFORE = re.compile(r"(?:\b[DRI][-–]|(?:[Ss]tate|[Gg]overnor|[Ss]enator) (?:of|from) |[Uu]pstate )$")
 _CITY_AFTER = re.compile(r",? (?:D\.? ?C\b|[Cc]ity\b|[Mm]ayor)")
 _HEADLINE = 200
+_SETTLED = (Setting.PROSE | Setting.SETTLED).value
 
 Position = tuple[bool, int]
 """Whether a mention is in the title, and where it starts."""
@@ -27,11 +31,10 @@ Position = tuple[bool, int]
 
 @dataclass(slots=True)
 class Occurrence:
-    mention: Mention
+    spot: Spot
     text: str
     """The title or the body: whichever the offsets index."""
     name: Name
-    in_title: bool
     in_headline: bool
     """In the title, or in a first line that repeats or replaces it."""
     region: str = ""
@@ -39,12 +42,12 @@ class Occurrence:
 
     @property
     def writing(self) -> str:
-        return " ".join(self.text[self.mention.start : self.mention.end].split())
+        return " ".join(self.text[self.spot.start : self.spot.end].split())
 
     @property
     def before(self) -> str:
         """The word before it, in lower case."""
-        start = self.mention.start
+        start = self.spot.start
         words = self.text[max(0, start - 24) : start].rsplit(" ", 2)
         return (
             words[-2].rpartition("\n")[2].strip(_PUNCTUATION).lower()
@@ -54,7 +57,7 @@ class Occurrence:
 
     @property
     def position(self) -> Position:
-        return self.in_title, self.mention.start
+        return self.spot.in_title, self.spot.start
 
     @property
     def gender(self) -> str:
@@ -62,32 +65,59 @@ class Occurrence:
         return "" if before in word_lists.KIN else word_lists.TITLE_GENDERS.get(before, "")
 
 
-def _occurrence(mention: Mention, text: str, in_title: bool, headline_end: int) -> Occurrence | None:
-    kind, start, end = mention.type, mention.start, mention.end
-    if kind != "PERSON" and kind != "ORGANIZATION" and kind != "LOCATION":
-        return None
-    writing = text[start:end]
-    if kind == "PERSON" and (generation := _GENERATION.match(text, end)):
-        writing += " " + generation[1]
-    return Occurrence(mention, text, parse(writing, kind), in_title, in_title or end <= headline_end)
+def _name(spot: Spot, text: str) -> Name:
+    writing = text[spot.start : spot.end]
+    if spot.kind == "PERSON":
+        generation = _GENERATION.match(text, spot.end)
+        name = parse(f"{writing} {generation[1]}" if generation else writing, "PERSON")
+        is_firm = name.title and not spot.firmness and all(map(word_lists.is_only_a_word, name.words))
+        return parse(writing, "ORGANIZATION") if is_firm else name
+    place = parse(writing, "LOCATION") if spot.kind == "LOCATION" or places.senses(writing) else None
+    if place and (spot.kind == "LOCATION" or is_surely_place(place, spot, writing)):
+        return place
+    return parse(writing, "ORGANIZATION")
 
 
-def read_occurrences(annotated: Annotated) -> list[Occurrence]:
+def is_surely_place(name: Name, spot: Spot, writing: str) -> bool:
+    """Whether a well-known place's name means that place, though the tagger gave it another type."""
+    is_abbreviation = len(writing) < 4 and writing.isalpha() and name.suffix == "state"
+    return bool(name.place) and not is_abbreviation and not spot.firmness
+
+
+def read_occurrences(document: Document, spots: Iterable[Spot]) -> list[Occurrence]:
     """The names of the body, then those of the title."""
-    document = annotated.document
     headline_end = document.text.find("\n\n", 0, _HEADLINE)
     if document.text[:headline_end].endswith(".") and not document.text[:headline_end].isupper():
         headline_end = -1
-    read = [_occurrence(mention, document.text, False, headline_end) for mention in annotated.mentions]
-    read += [_occurrence(mention, document.title, True, 0) for mention in annotated.title_mentions]
-    occurrences = [occurrence for occurrence in read if occurrence]
+    occurrences = [
+        Occurrence(spot, text, _name(spot, text), spot.in_title or spot.end <= headline_end)
+        for spot in sorted(spots, key=lambda spot: spot.in_title)
+        for text in [document.title if spot.in_title else document.text]
+    ]
     _read_places([one for one in occurrences if one.name.type == "LOCATION"])
     return occurrences
 
 
+def spots_of(annotated: Annotated) -> list[Spot]:
+    """Mentions whose edges are settled. A type is trusted where only it can tell two names apart."""
+    sides = (
+        (True, annotated.document.title, annotated.title_mentions),
+        (False, annotated.document.text, annotated.mentions),
+    )
+    return [
+        Spot(
+            m.start, m.end, in_title, m.type, Firmness.SURE.value * is_word, certain(m.type), setting=_SETTLED
+        )
+        for in_title, text, mentions in sides
+        for m in mentions
+        if m.type in KINDS
+        for is_word in [text[m.start : m.end].isalpha()]
+    ]
+
+
 def _gap(one: Occurrence, following: Occurrence) -> str:
-    near = one.in_title == following.in_title and 0 <= following.mention.start - one.mention.end < 7
-    return one.text[one.mention.end : following.mention.start] if near else ""
+    near = one.spot.in_title == following.spot.in_title and 0 <= following.spot.start - one.spot.end < 7
+    return one.text[one.spot.end : following.spot.start] if near else ""
 
 
 def _read_places(found: list[Occurrence]) -> None:
@@ -107,7 +137,7 @@ def _read_places(found: list[Occurrence]) -> None:
 
 def _cued_kind(found: list[Occurrence], gaps: list[str], n: int) -> str:
     one = found[n]
-    start, end = one.mention.start, one.mention.end
+    start, end = one.spot.start, one.spot.end
     if _CITY_AFTER.match(one.text, end):
         return "city"
     if _STATE_AFTER.match(one.text, end) or _STATE_BEFORE.search(one.text, max(0, start - 16), start):

@@ -1,17 +1,18 @@
-"""Which of an entity's mentions in a document a correction moves."""
+"""Finds an entity's mentions in a document, and moves them to another."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
-from rr_indexer.identity.document.occurrences import Position, read_occurrences
+from rr_indexer.identity.document.occurrences import Position, read_occurrences, spots_of
 from rr_indexer.identity.parsing.appearance import shortens
-from rr_mappings.documents import NAME_TYPES, Annotated
+from rr_mappings.documents import ENTITY_TYPES, Annotated, Mention
 from rr_mappings.keys import name_key
 
 
 def entity_at(annotated: Annotated) -> dict[Position, str | None]:
     """The entity of each name."""
     sides = ((False, annotated.mentions), (True, annotated.title_mentions))
-    return {(side, m.start): m.entity for side, mentions in sides for m in mentions if m.type in NAME_TYPES}
+    return {(side, m.start): m.entity for side, mentions in sides for m in mentions if m.type in ENTITY_TYPES}
 
 
 def positions_of(annotated: Annotated, entity: str | None) -> list[Position]:
@@ -24,7 +25,8 @@ def positions_written(annotated: Annotated, entity: str | None, writings: Collec
     So "Baker" follows "Howard Baker", unless the document also has "James Baker".
     """
     keys = {name_key(writing) for writing in writings}
-    own = [one for one in read_occurrences(annotated) if one.mention.entity == entity]
+    places = set(positions_of(annotated, entity))
+    own = [one for one in read_occurrences(annotated.document, spots_of(annotated)) if one.position in places]
     named = {one.name for one in own if name_key(one.writing) in keys}
     others = {one.name for one in own} - named
     short = {
@@ -34,3 +36,21 @@ def positions_written(annotated: Annotated, entity: str | None, writings: Collec
     }
     following = {name for name in short if not any(shortens(name, long) for long in others - short)}
     return [one.position for one in own if name_key(one.writing) in keys or one.name in following]
+
+
+def with_entities(annotated: Annotated, entities: Mapping[Position, str | None]) -> Annotated:
+    """The document, with the entity of each mention at one of the positions replaced."""
+
+    def updated(mentions: Sequence[Mention], in_title: bool) -> tuple[Mention, ...]:
+        return tuple(
+            Mention(
+                m.start, m.end, m.type, entities.get((in_title, m.start), m.entity), m.phase, m.rule, m.value
+            )
+            for m in mentions
+        )
+
+    return replace(
+        annotated,
+        mentions=updated(annotated.mentions, False),
+        title_mentions=updated(annotated.title_mentions, True),
+    )

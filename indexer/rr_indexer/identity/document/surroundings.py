@@ -1,19 +1,22 @@
-"""What a document says around a name: its telling words, and a description such as "Treasury Secretary"."""
+"""What a document says around a name: its telling words."""
 
-import re
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from itertools import filterfalse, islice, product, repeat
 from operator import mul
 
 from rr_indexer.identity.document.occurrences import Occurrence
-from rr_indexer.identity.parsing import word_lists
+from rr_indexer.identity.parsing import people, word_lists
 from rr_mappings.documents import Document
 
 TOPIC_WORDS = 30
 _EACH_SIDE = 6
-_WINDOW = 120
+_CHARACTERS_A_WORD = 20
+_MENTIONS_READ = 3
+_COMMON_NAME = 12.0
+"""A name with a lower surprisal is shared by about one person in a hundred thousand, or more."""
 _READ = 20_000
 """A story's topic is plain from this many characters."""
 _TELLING = 1.6
@@ -21,13 +24,6 @@ _TELLING = 1.6
 
 _LETTERS = bytes(ord(chr(n).lower()) if chr(n).isalpha() else 32 for n in range(256))
 _DAMPED = [n**0.8 for n in range(_READ)]
-_CAPITALISED = r"(?:[A-Z][\w&-]*|(?:[A-Z]\.)+|[A-Z][a-z]{1,3}\.)"
-_TITLE_BEFORE = re.compile(
-    rf"(?<![\w.'’-])(?:{_CAPITALISED} (?:of (?:the )?)?){{0,4}}(?:[a-z]+ )?[A-Za-z]+\.? $"
-)
-_ROLE_OF = re.compile(r"(\w+) of (?:the )?[A-Z]\w+ $")
-_APPOSITION = re.compile(r", (?:(an?|the) )?([\w'’&-]+(?: (?:[\w'’&-]+|(?:[A-Z]\.)+)){0,8})(?:,|\.\s|\.$)")
-_CLAUSE = re.compile(r" (?:who|which|that|said|says|told|and|when|with|from)\b.*")
 
 
 @cache
@@ -55,44 +51,23 @@ def topic_words(document: Document) -> tuple[str, ...]:
     return tuple(map(sys.intern, b" ".join(best).decode("latin-1").split()))
 
 
-def nearby_words(one: Occurrence) -> list[str]:
-    """The telling words nearest to a mention, on each side. A word that the window cuts is dropped."""
+def _words_around(one: Occurrence, each_side: int) -> list[bytes]:
+    """The telling words nearest to a mention. A word that the window cuts is dropped."""
     is_empty = _weights()[1].__contains__
-    start, end = one.mention.start, one.mention.end
-    before = _words(one.text[max(0, start - _WINDOW) : start])[start > _WINDOW :]
-    after = _words(one.text[end : end + _WINDOW])[: -1 if end + _WINDOW < len(one.text) else None]
-    nearest = (
-        *islice(filterfalse(is_empty, reversed(before)), _EACH_SIDE),
-        *islice(filterfalse(is_empty, after), _EACH_SIDE),
-    )
-    return list(map(sys.intern, b" ".join(nearest).decode("latin-1").split()))
+    start, end, window = one.spot.start, one.spot.end, _CHARACTERS_A_WORD * each_side
+    before = _words(one.text[max(0, start - window) : start])[start > window :]
+    after = _words(one.text[end : end + window])[: -1 if end + window < len(one.text) else None]
+    return [
+        *islice(filterfalse(is_empty, reversed(before)), each_side),
+        *islice(filterfalse(is_empty, after), each_side),
+    ]
 
 
-def _title_before(one: Occurrence) -> str:
-    start = one.mention.start
-    window = max(0, start - 60)
-    if one.before not in word_lists.ROLES:
-        role_of = " of " in one.text[window:start] and _ROLE_OF.search(one.text, window, start)
-        if not role_of or role_of[1].lower() not in word_lists.ROLES:
-            return ""
-    found = _TITLE_BEFORE.search(one.text, window, start)
-    words = found[0].split() if found else []
-    for n in range(len(words) - 2, -1, -1):
-        if words[n].lower() in word_lists.OPENERS and not (n and "of" in words[max(1, n - 1) : n + 1]):
-            return " ".join(words[n + 1 :])
-    return " ".join(words)
-
-
-def description_of(one: Occurrence) -> str:
-    """The title before a person's name, or the phrase in apposition to any name."""
-    is_person = one.name.type == "PERSON"
-    if is_person and one.before not in {"mr", "mrs", "ms", "miss"} and (title := _title_before(one)):
-        return title
-    found = _APPOSITION.match(one.text, one.mention.end)
-    if not found:
-        return ""
-    phrase = _CLAUSE.sub("", found[2])
-    has_role = is_person and not word_lists.ROLES.isdisjoint(phrase.lower().split()[:3])
-    if not is_person and (one.before in {"in", "at", "of", "to", "for", "from", "with"} or found[1] == "the"):
-        return ""
-    return phrase if has_role or (found[1] and not is_person and " " in phrase) else ""
+def nearby_words(members: Sequence[Occurrence]) -> list[str]:
+    """More of them for a common name, which only its context can tell from its namesakes."""
+    name = members[0].name
+    is_common = len(name.words) > 1 and people.surprisal(name.words) < _COMMON_NAME
+    read, each_side = (_MENTIONS_READ, 2 * _EACH_SIDE) if is_common else (1, _EACH_SIDE)
+    in_body = [one for one in members if not one.in_headline] or members
+    words = dict.fromkeys(word for one in in_body[:read] for word in _words_around(one, each_side))
+    return b" ".join(words).decode("latin-1").split()

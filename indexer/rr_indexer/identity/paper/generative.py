@@ -5,13 +5,14 @@ An entity is its identifying writing here, so these models cannot tell two peopl
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, TypeVar
 
-from rr_indexer.identity.parsing.appearance import LOGIC, blocks, changes, searches, shortens
-from rr_indexer.identity.parsing.name import Change, Name
+from rr_indexer.identity.paper.appearance_model import Appearance
+from rr_indexer.identity.parsing.appearance import blocks, searches, shortens
+from rr_indexer.identity.parsing.name import Name
 
 Model = Literal["1", "2", "3"]
 State = TypeVar("State")
@@ -21,7 +22,6 @@ JOINING = 0.02
 """The threshold on P(mention | representative), below which a mention starts its own group."""
 BACK_OFF = 0.5
 """The prior's share of a transition, so that entities never seen together still can be."""
-_SMOOTHING = {Change.COPY: 1.0, Change.MISSING: 1.0, Change.TYPICAL: 1.0, Change.NON_TYPICAL: 0.01}
 _CANDIDATES = 50
 
 
@@ -35,33 +35,6 @@ class Assignment:
 
 Structure = Sequence[Sequence[Assignment]]
 """The groups of each document."""
-
-
-class Appearance:
-    """P(name | source): a product over attributes of a smoothed multinomial over the kinds of change."""
-
-    def __init__(self, pairs: Iterable[tuple[Name, Name]]) -> None:
-        self._counts: Counter[tuple[str, int, Change]] = Counter()
-        self._pairs: Counter[str] = Counter()
-        self._known: dict[tuple[Name, Name], float] = {}
-        for (name, source), count in Counter(pairs).items():
-            self._pairs[name.type] += count
-            for attribute, change in enumerate(changes(name, source)):
-                self._counts[name.type, attribute, change] += count
-
-    def of_change(self, kind: Name, attribute: int, change: Change) -> float:
-        if LOGIC[kind.type].ATTRIBUTES[attribute] == "gender":
-            return float(change == Change.COPY)
-        count = self._counts[kind.type, attribute, change] + _SMOOTHING[change]
-        return count / (self._pairs[kind.type] + sum(_SMOOTHING.values()))
-
-    def __call__(self, name: Name, source: Name) -> float:
-        if name.type != source.type:
-            return 0.0
-        if (name, source) not in self._known:
-            each = enumerate(changes(name, source))
-            self._known[name, source] = math.prod(self.of_change(name, *change) for change in each)
-        return self._known[name, source]
 
 
 class Transitions:
@@ -173,7 +146,7 @@ class Parameters:
         )
         self._blocks: dict[str, list[Name]] = defaultdict(list)
         for entity in sorted(self.prior, key=self.prior.__getitem__, reverse=True):
-            for key in blocks(entity):
+            for key in (f"={entity.key}", *blocks(entity)):
                 self._blocks[key].append(entity)
         self._emissions: dict[Name, dict[Name, float]] = {}
 
@@ -195,7 +168,9 @@ class Parameters:
     def _candidates(self, name: Name) -> dict[Name, float]:
         """log P(name | entity) for the entities that share a block with it; failing any, for itself."""
         if name not in self._emissions:
-            found = (entity for key in searches(name) for entity in self._blocks.get(key, ())[:_CANDIDATES])
+            shorter = (*name.initials, name.words[-1 if name.type == "PERSON" else 0])
+            keys = (*(f"={key}" for key in (name.key, *sorted(shorter))), *searches(name))
+            found = (entity for key in keys for entity in self._blocks.get(key, ())[:_CANDIDATES])
             fitting = {e: _log(fit) for e in found if (fit := self.appearance(name, e))}
             self._emissions[name] = fitting or {name: _log(self.appearance(name, name))}
         return self._emissions[name]

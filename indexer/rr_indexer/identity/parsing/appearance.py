@@ -1,11 +1,10 @@
-"""One entry to the name logic of all three types, with every answer cached."""
+"""One entry to the name logic of all types, with every answer cached."""
 
 from functools import lru_cache
 from typing import Protocol
 
-from rr_indexer.identity.parsing import organisations, people, places
-from rr_indexer.identity.parsing.name import CACHED, Change, Name
-from rr_mappings.documents import NAME_TYPES, NameType
+from rr_indexer.identity.parsing import organisations, people, places, word_lists
+from rr_indexer.identity.parsing.name import CACHED, Change, Name, Relation
 
 LONGEST_NAME = 200
 """Only this many characters of a name are read."""
@@ -16,33 +15,45 @@ class _Logic(Protocol):
     def ATTRIBUTES(self) -> tuple[str, ...]: ...  # noqa: N802
     def parse(self, text: str) -> Name: ...
     def changes(self, name: Name, source: Name) -> tuple[Change, ...]: ...
-    def odds(self, name: Name, source: Name) -> float | None: ...
+    def relation(self, name: Name, other: Name) -> Relation | None: ...
     def shortens(self, short: Name, long: Name) -> bool: ...
     def blocks(self, name: Name) -> list[str]: ...
     def searches(self, name: Name) -> list[str]: ...
 
 
-LOGIC: dict[NameType, _Logic] = {"PERSON": people, "ORGANIZATION": organisations, "LOCATION": places}
-_TYPES = {kind[0]: kind for kind in NAME_TYPES}
+LOGIC: dict[str, _Logic] = {
+    "PERSON": people,
+    "ORGANIZATION": organisations,
+    "LOCATION": places,
+    "MISC": organisations,  # laws, works and events are shortened as organisations are
+}
 
 
 @lru_cache(maxsize=CACHED)
-def parse(text: str, kind: NameType) -> Name:
+def parse(text: str, kind: str) -> Name:
     return LOGIC[kind].parse(text[:LONGEST_NAME])
 
 
-def packed(name: Name) -> str:
-    """A name as a profile keeps it: its type's initial, then its standard writing."""
-    return name.type[0] + name.text
+def as_type(name: Name, kind: str) -> Name:
+    return name if LOGIC[name.type] is LOGIC[kind] else parse(name.text, kind)
 
 
 @lru_cache(maxsize=CACHED)
-def unpacked(text: str) -> Name:
-    return parse(text[1:], _TYPES[text[0]])
+def key_and_country(name: Name) -> tuple[str, str]:
+    """The key under which the archive counts a name, whatever its type; and the country that it states.
 
-
-def as_type(name: Name, kind: NameType) -> Name:
-    return name if name.type == kind else parse(name.text, kind)
+    "U.S. Senate" has the key of "Senate", since it is the same name with its country said aloud.
+    """
+    if name.place:
+        return name.key, ""
+    if name.type == "PERSON":
+        kept = (word for word in name.text.split() if word not in word_lists.JOINING_WORDS)
+        return "".join(word_lists.SPELLINGS.get(w, w) if len(w) > 1 else w for w in kept) or name.key, ""
+    body = as_type(name, "ORGANIZATION")
+    country, rest = organisations.split_country(body.words)
+    if country and not body.suffix and organisations.is_state_body(rest):
+        return "".join(rest), country
+    return body.key, ""
 
 
 @lru_cache(maxsize=CACHED)
@@ -52,34 +63,25 @@ def changes(name: Name, source: Name) -> tuple[Change, ...]:
 
 
 @lru_cache(maxsize=CACHED)
-def odds(name: Name, source: Name) -> float | None:
-    """Log odds, from the writings alone, that two documents mean one entity. None if they cannot."""
-    if name.type != source.type and name.key == source.key:
-        return min(LOGIC[one.type].odds(one, one) or 0 for one in (name, source))
-    retyped = as_type(name, source.type)
-    # A name of the wrong type must be the same name, or else a person's surname or full name.
-    if name.type != source.type and retyped.key != source.key:
-        if source.type != "PERSON" or name.place or name.is_acronym or len(source.words) == 1:
-            return None
-        if retyped.words[-1] != source.words[-1]:
-            return None
-    return LOGIC[source.type].odds(retyped, source)
+def relation(name: Name, other: Name) -> Relation | None:
+    """How two writings differ, read as names of the second's type. None if they do not look related."""
+    return LOGIC[other.type].relation(as_type(name, other.type), other)
 
 
 @lru_cache(maxsize=CACHED)
 def shortens(short: Name, long: Name) -> bool:
-    """Whether, inside one document, the first is a way of writing the second."""
+    """Whether, inside one document, the first may be a way of writing the second."""
     return short.key == long.key or LOGIC[long.type].shortens(as_type(short, long.type), long)
 
 
 @lru_cache(maxsize=CACHED)
 def blocks(name: Name) -> tuple[str, ...]:
-    """The blocking keys of an entity that goes by this name."""
-    surname = [f"{name.words[-1]} *"] if name.type == "PERSON" else []
-    return (f"={name.key}", *surname, *LOGIC[name.type].blocks(name))
+    """The blocking keys under which a name is filed."""
+    surname = [f"{name.words[-1]} *"] if name.type == "PERSON" and len(name.words) > 1 else []
+    return (*surname, *LOGIC[name.type].blocks(name))
 
 
 @lru_cache(maxsize=CACHED)
 def searches(name: Name) -> tuple[str, ...]:
-    """The blocking keys under which to look for this name's entity."""
-    return tuple(dict.fromkeys((f"={name.key}", *LOGIC[name.type].searches(name))))
+    """The blocking keys under which to look for other writings of a name."""
+    return tuple(dict.fromkeys(LOGIC[name.type].searches(name)))

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from functools import lru_cache
 
 from rapidfuzz.distance import OSA
@@ -22,6 +22,36 @@ class Change(IntEnum):
     MISSING = 1
     TYPICAL = 2
     NON_TYPICAL = 3
+
+
+class Difference(StrEnum):
+    """A way in which two writings of one name can differ. Each value completes "one of them ..."."""
+
+    SURNAME = "is the surname alone"
+    NICKNAME = "has another form of the given name"
+    INITIAL = "has an initial for the given name"
+    MIDDLE = "has a middle name"
+    GENERATION = "has a suffix such as Jr."
+    FURTHER_NAME = "has a further name"
+    REORDERED = "has the words in another order"
+    RESPELLED = "is spelled a little differently"
+    MISTYPED = "is one keystroke away"
+    ACRONYM = "is the other's initials"
+    SHUFFLED_ACRONYM = "is the other's initials in another order"
+    CONTRACTION = "is made of the other's letters"
+    ABBREVIATED = "abbreviates the other's words"
+    MEMBERS = "names the other's members"
+    COUNTRY = "adds the country"
+    TRADE = "adds a word for the trade"
+    KIND = "adds the kind of place"
+    START = "is the start of the other"
+    END = "is the end of the other"
+    WITHIN = "has only some of the other's words"
+    NARROWED = "adds a word for a part or an offshoot"
+
+
+Relation = tuple[Difference, ...]
+"""All the differences between two writings. It is empty for two that have one key."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

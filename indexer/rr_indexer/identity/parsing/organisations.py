@@ -1,11 +1,15 @@
 """Organisations' names: legal forms, acronyms and short forms."""
 
 import re
+from functools import lru_cache
 
 from rr_indexer.identity.parsing import word_lists
 from rr_indexer.identity.parsing.name import (
+    CACHED,
     Change,
+    Difference,
     Name,
+    Relation,
     change_of,
     fold,
     is_slip,
@@ -15,25 +19,39 @@ from rr_indexer.identity.parsing.name import (
 
 ATTRIBUTES = ("name", "legal form")
 
-_SAME_WORDS = 8.0
-_SAME_WORD = 6.0
-_SAME_ACRONYM = 4.0
-_ACRONYM_BY_LETTERS = {2: -3.0, 3: 0.5}
-_LONG_ACRONYM = 3.0
-_WITHOUT_COUNTRY = 1.0
-_WITHOUT_TRADE = 1.0
-_SHORTENED = -2.0
-_RESPELLED = 3.0
 _LONGEST_ACRONYM = 8
 _MEMBERS = re.compile(r"(?<=\w{4}[^s])s$|(?<=crat)ic$")
+_IN_ACRONYMS = frozenset({"us", "un", "uk", "eu"})
+
+Words = tuple[str, ...]
 
 
-def parse(text: str) -> Name:
-    written = [word_lists.SPELLINGS.get(word, word) if len(word) > 1 else word for word in fold(text)]
+def _without_legal_forms(written: list[str], text: str) -> tuple[list[str], str]:
     words, suffix = list(written), ""
     while len(words) > 1 and (words[-1] in word_lists.LEGAL_FORMS or (suffix and words[-1] in {"and", "&"})):
         suffix = suffix or words[-1]
         words.pop()
+    if len(words) > 1 and words[0] in word_lists.LEADING_FORMS and words[1] not in word_lists.JOINING_WORDS:
+        first = text.split()[0]
+        if (first.isupper() or first == "Oy") and fold(first) == (words[0],):
+            return words[1:], suffix or words[0]
+    return words, suffix
+
+
+def _initials(core: list[str], words: list[str], written: list[str], suffix: str) -> frozenset[str]:
+    forms = [core, words, [word for word in written if word not in word_lists.JOINING_WORDS]]
+    forms += [[*core, suffix]] if suffix else []
+    initials = {"".join(word[0] for word in form) for form in forms if len(form) > 1}
+    if len(core) > 1 and core[0] in _IN_ACRONYMS:
+        initials.add(core[0] + "".join(word[0] for word in core[1:]))
+    if dropped := len(core) - len(split_country(tuple(core))[1]):
+        initials |= {letters[dropped:] for letters in initials if len(letters) - dropped > 2}
+    return frozenset(initials)
+
+
+def parse(text: str) -> Name:
+    written = [word_lists.SPELLINGS.get(word, word) if len(word) > 1 else word for word in fold(text)]
+    words, suffix = _without_legal_forms(written, text)
     standard = " ".join(words)
     if standard in word_lists.NICKNAMES_OF_BODIES:
         return parse(word_lists.NICKNAMES_OF_BODIES[standard])
@@ -44,18 +62,12 @@ def parse(text: str) -> Name:
     ]
     if all(len(word) == 1 for word in core) and len(core) > 1:
         core = ["".join(core)]
-    forms = [core, words, [word for word in written if word not in word_lists.JOINING_WORDS]]
-    forms += [[*core, suffix]] if suffix else []
-    initials = {"".join(word[0] for word in form) for form in forms if len(form) > 1}
-    if len(core) > 1 and core[0] in {"us", "un", "uk", "eu"}:
-        initials.add(core[0] + "".join(word[0] for word in core[1:]))
-    if dropped := len(core) - len(_split_country(tuple(core))[1]):
-        initials |= {letters[dropped:] for letters in initials if len(letters) - dropped > 2}
+    initials = _initials(core, words, written, suffix)
     turn = next((n for n, word in enumerate(words[:-1]) if word in word_lists.REVERSIBLE), None)
     if turn is not None and words[turn + 1] in word_lists.JOINING_WORDS and turn + 2 < len(words):
         core.remove(words[turn])
         core.append(words[turn])
-    capitals = sum(map(str.isupper, text.split()[0] if suffix else text))
+    capitals = sum(map(str.isupper, text.split()[written[0] != words[0]] if suffix else text))
     is_acronym = len(core) == 1 and 1 < len(core[0]) <= _LONGEST_ACRONYM and 2 * capitals > len(core[0])
     return Name(
         "ORGANIZATION",
@@ -63,18 +75,13 @@ def parse(text: str) -> Name:
         tuple(core),
         "".join(core),
         suffix=suffix,
-        initials=frozenset(initials),
+        initials=initials,
         is_acronym=is_acronym,
     )
 
 
-def _abbreviates(short: Name, long: Name) -> bool:
-    """Papers write "Nato" as well as "NATO", so four letters need no capitals."""
-    letters = short.key.replace("&", "")
-    return len(short.words) == 1 and (short.is_acronym or len(letters) > 3) and letters in long.initials
-
-
-def _split_country(words: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
+@lru_cache(maxsize=CACHED)
+def split_country(words: Words) -> tuple[str, Words]:
     """The country of "U.S. Treasury" or "British Labour Party", and the rest of the name."""
     for length in (2, 1):
         places = word_lists.known_places().get("".join(words[:length]))
@@ -83,31 +90,20 @@ def _split_country(words: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
     return "", words
 
 
-def country_of(name: Name) -> str:
-    return _split_country(name.words)[0]
+def is_state_body(words: Words) -> bool:
+    """Whether any country could have a body of this name."""
+    return words[-1] in word_lists.STATE_BODIES and all(
+        word_lists.is_word(word) or word in word_lists.INSTITUTIONS for word in words[:-1]
+    )
 
 
-def _without_country(name: Name) -> tuple[str, ...]:
-    return _split_country(name.words)[1]
-
-
-def is_formal_name(long: Name, short: Name) -> bool:
-    """As "U.S. Senate" is for the body that its own country's papers call "Senate"."""
-    words = _without_country(long)
-    return short.words != long.words and short.words in (words, _without_members(words))
-
-
-def _without_members(words: tuple[str, ...]) -> tuple[str, ...]:
-    return words[:1] if words[1:] == ("representatives",) else words
-
-
-def _without_trade(words: tuple[str, ...]) -> tuple[str, ...]:
+def _without_trade(words: Words) -> Words:
     while len(words) > 1 and words[-1] in word_lists.TRADE_WORDS:
         words = words[:-1]
     return words
 
 
-def _is_distinctive(words: tuple[str, ...]) -> bool:
+def is_distinctive(words: Words) -> bool:
     """Whether the words could name a body alone, unlike "National", "Texas" or "Energy"."""
     if "".join(words) in word_lists.known_places():
         return False
@@ -116,64 +112,113 @@ def _is_distinctive(words: tuple[str, ...]) -> bool:
     )
 
 
-def _movement(words: tuple[str, ...]) -> tuple[str, ...]:
+def _movement(words: Words) -> Words:
     """A party and its members: "Social Democrats" and "Social Democratic Party" give the same."""
     *rest, last = words[:-1] if len(words) > 1 and words[-1] in {"party", "movement"} else words
     return *rest, _MEMBERS.sub("", last)
 
 
-def _respelled(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
-    if len(one) != len(other):
-        return False
+def _respelling(one: Words, other: Words) -> Difference | None:
     differing = [pair for pair in zip(one, other, strict=True) if pair[0] != pair[1]]
     if len(differing) != 1:
-        return False
+        return None
     word, second = differing[0]
     if len(one) > 1 and word.removesuffix("s") == second.removesuffix("s"):
-        return True
+        return Difference.RESPELLED
     if len(word) > 4 and without_umlauts(word) == without_umlauts(second):
-        return True
+        return Difference.RESPELLED
     known = word_lists.frequencies().words
-    return (
-        len(one) > 1 and is_slip(word, second) and (len(one) > 2 or word not in known or second not in known)
-    )
+    is_doubtful = len(one) > 2 or word not in known or second not in known
+    return Difference.MISTYPED if is_doubtful and is_slip(word, second) else None
 
 
-def odds(name: Name, source: Name) -> float | None:
-    """Log odds that the two name one organisation. None if they cannot."""
-    if name.key == source.key:
-        if len(name.words) > 1:
-            return _SAME_WORDS
-        return _SAME_ACRONYM if len(name.key) < 4 else _SAME_WORD
-    short, long = sorted((name, source), key=lambda one: len(one.words))
-    if _abbreviates(short, long):
-        return _ACRONYM_BY_LETTERS.get(len(short.key), _LONG_ACRONYM)
-    if _respelled(short.words, long.words):
-        return _RESPELLED
-    if _movement(short.words) == _movement(long.words) and short.key not in word_lists.known_places():
-        return _RESPELLED
-    if country_of(short) and _split_country(short.words) == _split_country(long.words):
-        return _SAME_WORD
-    if is_formal_name(long, short):
-        # Many countries have a "Senate" or a "Labour Party": only the context can say whose is meant.
-        return _WITHOUT_COUNTRY + _RESPELLED * (len(short.words) > 2) + _SHORTENED * (len(short.words) == 1)
-    if short.words == long.words[: len(short.words)] and _is_distinctive(short.words):
-        if len(_without_trade(long.words)) <= len(short.words):
-            return _WITHOUT_TRADE + _RESPELLED * (len(short.words) > 1)
-        return None if word_lists.UNITS.intersection(long.words[len(short.words) :]) else _SHORTENED
+def _cuts(short: str, long: str) -> bool:
+    """As "Comm" cuts "Communication", and "Svcs" does "Services"."""
+    if short[0] != long[0] or len(short) > len(long) - 2 or short in word_lists.frequencies().ordinary:
+        return False
+    bare = not set(short[1:]) & set("aeiou") and is_within(tuple(short), tuple(long))
+    return len(short) > 1 and (long.startswith(short) or bare)
+
+
+def _abbreviates(one: Words, other: Words) -> bool:
+    pairs = list(zip(one, other, strict=True))
+    return any(a == b for a, b in pairs) and all(a == b or _cuts(a, b) or _cuts(b, a) for a, b in pairs)
+
+
+def _sorted_initials(letters: str) -> str:
+    """What "DOJ", "USDOJ" and the initials of "Justice Department" have in common."""
+    bare = letters[2:] if letters[:2] == "us" and len(letters) > 3 else letters
+    return "".join(sorted(bare[0] + bare[1:-1].replace("o", "") + bare[1:][-1:]))
+
+
+def _as_acronym(short: Name, long: Name) -> Difference | None:
+    """Papers write "Nato" as well as "NATO", so four letters need no capitals."""
+    letters = short.key.replace("&", "") or short.key
+    if len(long.words) < 2 or not (short.is_acronym or len(letters) > 3):
+        return None
+    if letters in long.initials:
+        return Difference.ACRONYM
+    shuffled = short.is_acronym and len(letters) > 2 and long.words[-1] in word_lists.REVERSIBLE
+    if shuffled and _sorted_initials(letters) in map(_sorted_initials, long.initials):
+        return Difference.SHUFFLED_ACRONYM
     return None
+
+
+def _as_part(short: Words, long: Words) -> Difference | None:
+    if short == split_country(long)[1]:
+        return Difference.COUNTRY
+    if not is_within(short, long) or "".join(short) in word_lists.known_places():
+        return None
+    if short == long[: len(short)] and len(_without_trade(long)) <= len(short):
+        return Difference.TRADE
+    if short[-1] != long[-1] and word_lists.UNITS.intersection(long[long.index(short[-1]) + 1 :]):
+        return Difference.NARROWED
+    if short == long[: len(short)]:
+        return Difference.START
+    if short != long[-len(short) :]:
+        return Difference.WITHIN
+    added = "".join(long[: -len(short)])
+    return Difference.NARROWED if added in word_lists.known_places() else Difference.END
+
+
+def _difference(short: Name, long: Name) -> Difference | None:
+    words, others = short.words, long.words
+    if len(words) == 1 and (as_acronym := _as_acronym(short, long)):
+        return as_acronym
+    if _movement(words) == _movement(others) and short.key not in word_lists.known_places():
+        return Difference.MEMBERS
+    if split_country(words)[0] and split_country(words) == split_country(others):
+        return Difference.RESPELLED
+    if len(words) < len(others):
+        return _as_part(words, others)
+    if sorted(words) == sorted(others):
+        return Difference.REORDERED
+    return _respelling(words, others) or (Difference.ABBREVIATED if _abbreviates(words, others) else None)
+
+
+def relation(name: Name, other: Name) -> Relation | None:
+    """None if nothing in the writings suggests one organisation."""
+    if name.key == other.key:
+        return ()
+    difference = _difference(*sorted((name, other), key=lambda one: len(one.words)))
+    return (difference,) if difference else None
 
 
 def changes(name: Name, source: Name) -> tuple[Change, ...]:
     """How each of `ATTRIBUTES` changed."""
-    typical = odds(name, source) is not None
-    if name.key != source.key and not typical and shortens(name, source):
-        return Change.MISSING, change_of(name.suffix, source.suffix, True)
-    return change_of(name.key, source.key, typical), change_of(name.suffix, source.suffix, True)
+    found = relation(name, source)
+    legal_form = change_of(name.suffix, source.suffix, True)
+    if found and found[0] in (Difference.END, Difference.WITHIN, Difference.NARROWED):
+        is_short = len(name.words) < len(source.words) and shortens(name, source)
+        return Change.MISSING if is_short else Change.NON_TYPICAL, legal_form
+    if found is None and shortens(name, source):
+        return Change.MISSING, legal_form
+    return change_of(name.key, source.key, found is not None), legal_form
 
 
-def _clips(short: tuple[str, ...], long: tuple[str, ...]) -> bool:
+def _clips(short: Words, long: Words) -> bool:
     """ "Fed" for "Federal Reserve", or "Pan Am" for "Pan American World Airways"."""
+    short, long = split_country(short)[1], split_country(long)[1]
     word, last = short[-1], len(short) - 1
     if (
         not 2 <= len(long) <= 3 + last
@@ -186,19 +231,16 @@ def _clips(short: tuple[str, ...], long: tuple[str, ...]) -> bool:
 
 
 def shortens(short: Name, long: Name) -> bool:
-    """Whether, inside one document, the first is a way of writing the second."""
-    if odds(short, long) is not None:
-        return True
-    words, others = short.words, long.words
-    if words[0][0] not in {word[0] for word in others} or "".join(words) in word_lists.known_places():
-        return False
-    if words == ("house",) and others[-2:] == ("house", "representatives"):
-        return True
-    if len(words) == 1 and words[0] in word_lists.INSTITUTIONS:
-        return False
-    if not is_within(words, others):
-        return _clips(words, others) or (len(others) == 1 and is_slip(short.key, long.key))
-    return words[-1] == others[-1] or not word_lists.UNITS.intersection(others[others.index(words[-1]) + 1 :])
+    """Whether, inside one document, the first may be a way of writing the second."""
+    found = relation(short, long)
+    if found is None:
+        return _clips(short.words, long.words) and short.key not in word_lists.known_places()
+    if found == (Difference.NARROWED,):
+        return short.words[-1] == long.words[-1]
+    if len(short.words) == 1 and short.key in word_lists.INSTITUTIONS and found:
+        # "House" is short for "House of Commons", and not for "White House".
+        return found[0] in (Difference.COUNTRY, Difference.MEMBERS) or f"{short.key} of " in long.text
+    return found != (Difference.REORDERED,)
 
 
 def spells_out(acronym: Name, long: Name) -> bool:
@@ -206,22 +248,30 @@ def spells_out(acronym: Name, long: Name) -> bool:
     return acronym.key[0] == long.key[0] and is_within(tuple(acronym.key), tuple(long.text.lower()))
 
 
+def _stem(words: Words) -> str:
+    return " ".join(without_umlauts(word).removesuffix("s") for word in _movement(words)[:2])
+
+
 def blocks(name: Name) -> list[str]:
-    """A name is filed under its acronyms, and under its first two words."""
-    words = _movement(_without_country(name))
-    stem = " ".join(without_umlauts(word).removesuffix("s") for word in words[:2])
+    """A name is filed under its acronyms, its first word, its first two and its last two."""
+    words = split_country(name.words)[1]
     keys = [f"^{letters}" for letters in sorted(name.initials)]
-    if len(name.words) > 1 and _is_distinctive(name.words[:1]):
-        keys.append(f"{name.words[0]} +")
-    return [*keys, f"~{stem}"]
+    if name.words[-1] in word_lists.REVERSIBLE:
+        keys += sorted({f"^^{_sorted_initials(letters)}" for letters in name.initials})
+    if len(name.words) > 1:
+        keys += [f"{name.words[0]} +", f"{name.words[0]} {''.join(word[0] for word in name.words[1:])}."]
+    if len(words) > 2:
+        keys.append(f"+ {words[-2]} {words[-1]}")
+    return [*keys, f"~{_stem(words)}"]
 
 
 def searches(name: Name) -> list[str]:
-    """The blocks that can hold the same organisation."""
-    stem = blocks(name)[-1]
-    places = word_lists.known_places().get(name.text.lower().replace(" ", ""), ())
-    mistyped = [f"={one.name.replace(' ', '')}" for one in places if one.kind != "state" or len(name.key) > 3]
-    if len(name.words) == 1:
-        return [f"^{name.key}", f"{name.key} +", stem, *mistyped]
-    acronyms = sorted(name.initials)
-    return [stem, *(f"={letters}" for letters in acronyms), f"={_without_country(name)[0]}", *mistyped]
+    """The blocks that can hold the same organisation, written at least as fully."""
+    words = name.words
+    keys = [f"~{_stem(split_country(words)[1])}"]
+    if len(words) > 1:
+        keys.append(f"{words[0]} {''.join(word[0] for word in words[1:])}.")
+        return [*keys, f"+ {words[0]} {words[1]}"] if len(words) == 2 else keys
+    if name.is_acronym and len(name.key) > 2:
+        keys.append(f"^^{_sorted_initials(name.key)}")
+    return [*keys, f"^{name.key.replace('&', '')}", *[f"{name.key} +"] * is_distinctive(words)]

@@ -1,11 +1,13 @@
-"""People's names: their parts, their typical changes, and how surely two of them name one person."""
+"""People's names: their parts, their typical changes, and how unusual they are."""
 
 import re
 
 from rr_indexer.identity.parsing import word_lists
 from rr_indexer.identity.parsing.name import (
     Change,
+    Difference,
     Name,
+    Relation,
     change_of,
     fold,
     is_slip,
@@ -16,19 +18,12 @@ from rr_indexer.identity.parsing.name import (
 
 ATTRIBUTES = ("title", "first", "middle", "last", "suffix", "gender")
 
-POPULATION = 9.5
-"""The logarithm of how many other people a new name could be. John Smith is less surprising than this."""
-_SURNAME_ALONE = 1.0
-_SURNAME_FIRST = -3.0
 _INITIAL = 2.5
-_NICKNAME = -1.5
-_RESPELLED = -3.0
-_SHARED_MIDDLE = 2.5
-_ONE_SIDED = -0.7
+"""The surprisal of an initial, and of a middle name: about one in twelve people have each."""
 
 _JOINED_INITIALS = re.compile(r"\b([A-Z])\.(?=[A-Z])")
 _NICKNAME_INSIDE = re.compile(r"""\s["“(][^"”)]+["”)](?=\s)""")
-_RUN_ON = re.compile(r"( [A-Z][a-z]{3,})(?<!Fitz)[A-Z].*")
+RUN_ON = re.compile(r"( [A-Z][a-z]{3,})(?<!Fitz)[A-Z].*")
 _SUFFIXES = word_lists.GENERATIONS | word_lists.DEGREES
 _RANKS = {"baron", "count", "duke", "earl", "king", "lord", "prince", "queen", "sultan"}
 _SHORT_GENERATIONS = {"junior": "jr", "senior": "sr"}
@@ -36,7 +31,7 @@ _SHORT_GENERATIONS = {"junior": "jr", "senior": "sr"}
 
 def _in_spoken_order(text: str) -> list[str]:
     """ "Beethoven, Ludwig van" becomes "Ludwig van Beethoven"; a comma before "Jr." changes nothing."""
-    text = _RUN_ON.sub(r"\1", text)
+    text = RUN_ON.sub(r"\1", text)
     text = _JOINED_INITIALS.sub(r"\1. ", _NICKNAME_INSIDE.sub("", text))
     parts = [list(fold(part)) for part in text.split(",") if part.strip()] or [list(fold(text))]
     suffixes = parts.pop() if len(parts) > 1 and parts[-1][0] in _SUFFIXES else []
@@ -177,37 +172,40 @@ def changes(name: Name, source: Name) -> tuple[Change, ...]:
     )
 
 
-def _surprisal(words: tuple[str, ...]) -> float:
+def surprisal(words: tuple[str, ...]) -> float:
+    """Minus the logarithm of the share of people who have this name."""
     listed = word_lists.frequencies()
     surname = listed.surnames.get(words[-1], word_lists.RARE_SURNAME)
     if len(words) == 1:
-        return min(surname, listed.given_names.get(words[0], word_lists.RARE_SURNAME) + 1) + _SURNAME_ALONE
+        return min(surname, listed.given_names.get(words[0], word_lists.RARE_SURNAME))
     given = _INITIAL if len(words[0]) == 1 else listed.given_names.get(words[0], word_lists.RARE_GIVEN_NAME)
-    return surname + given + _SHARED_MIDDLE * (len(words) > 2)
+    return surname + given + _INITIAL * (len(words) > 2)
 
 
-def odds(name: Name, source: Name) -> float | None:
-    """Log odds that the two name one person, from how unusual their shared parts are. None if they cannot."""
-    if name.key == source.key:
-        return _surprisal(name.words) - POPULATION
-    words, others, moved = _aligned(name, source)
-    if not _same_surname(words[-1], others[-1]):
+def relation(name: Name, other: Name) -> Relation | None:
+    """None if the two cannot name one person."""
+    if name.key == other.key:
+        return ()
+    words, others, moved = _aligned(name, other)
+    _, first, middle, last, suffix, _ = changes(name, other)
+    if Change.NON_TYPICAL in (first, middle, suffix):
         return None
-    _, first, middle, last, suffix, _ = changes(name, source)
-    if Change.NON_TYPICAL in (first, middle, last, suffix):
-        return None
-    evidence = _ONE_SIDED * (name.suffix != source.suffix) - POPULATION
-    if moved:
-        return evidence + _surprisal(words) + _SURNAME_FIRST
-    evidence += _RESPELLED * (last == Change.TYPICAL)
-    if len(words) == 1 or len(others) == 1:
-        return evidence + min(_surprisal(words[-1:]), _surprisal(others[-1:])) + _ONE_SIDED
-    evidence += min(_surprisal((words[0], words[-1])), _surprisal((others[0], others[-1])))
-    if first == Change.TYPICAL and len(words[0]) > 1 and len(others[0]) > 1:
-        evidence += _NICKNAME
-    if len(words) > 2 and len(others) > 2:
-        return evidence + _SHARED_MIDDLE
-    return evidence + _ONE_SIDED * (len(words) != len(others))
+    if last == Change.NON_TYPICAL:
+        alike = words[:-1] == others[:-1] and len(words) > 1 and _near(words[-1], others[-1])
+        return (Difference.MISTYPED,) if alike else None
+    given = min(len(words[0]), len(others[0])) if first == Change.TYPICAL else 0
+    both_full = len(words) > 1 and len(others) > 1
+    found = {
+        Difference.SURNAME: len(words) != len(others) and not both_full,
+        Difference.REORDERED: moved and len(name.words) == len(other.words),
+        Difference.FURTHER_NAME: moved and len(name.words) != len(other.words),
+        Difference.RESPELLED: not moved and words[-1] != others[-1],
+        Difference.NICKNAME: both_full and given > 1,
+        Difference.INITIAL: both_full and given == 1,
+        Difference.MIDDLE: both_full and words[1:-1] != others[1:-1],
+        Difference.GENERATION: name.suffix != other.suffix,
+    }
+    return tuple(difference for difference, holds in found.items() if holds) or (Difference.RESPELLED,)
 
 
 def shortens(short: Name, long: Name) -> bool:
@@ -219,10 +217,10 @@ def shortens(short: Name, long: Name) -> bool:
         if words[0] in long.words or _near(words[0], long.words[-1]):
             return True
         return len(long.words) > 1 and long.words[0] in word_lists.nicknames().get(words[0], ())
-    if odds(short, long) is not None:
+    if relation(short, long) is not None:
         return True
-    if len(words) == len(long.words) and words[:-1] == long.words[:-1]:
-        return _near(words[-1], long.words[-1])
+    if len(words) == 2 and len(words[1]) == 1 and len(words[0]) > 1:
+        return words[0] == long.words[0] and long.words[-1].startswith(words[1])
     return is_within(words, long.words) and all(len(word) > 1 for word in words)
 
 
@@ -263,4 +261,4 @@ def searches(name: Name) -> list[str]:
     turned = f"{_block_of(words[0])} {_initial(words[-1])}"
     other_forms = [f"{_block_of(words[-1])} {initial}" for initial in initials]
     particle = [f"{words[-1]} *"] if words[0] in word_lists.PARTICLES else []
-    return [*blocks(name), *other_forms, *particle, turned, f"={words[-1]}"]
+    return [*blocks(name), *other_forms, *particle, turned]

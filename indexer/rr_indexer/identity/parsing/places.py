@@ -1,17 +1,21 @@
 """Places' names: abbreviations, other names and kinds."""
 
 from rr_indexer.identity.parsing import word_lists
-from rr_indexer.identity.parsing.name import Change, Name, change_of, fold, is_slip, skeleton, sounds_alike
+from rr_indexer.identity.parsing.name import (
+    Change,
+    Difference,
+    Name,
+    Relation,
+    change_of,
+    fold,
+    is_slip,
+    skeleton,
+    sounds_alike,
+)
 from rr_indexer.identity.parsing.word_lists import Place
 
 ATTRIBUTES = ("name", "kind")
 
-_WELL_KNOWN = 14.0
-_SAME_WORDS = 7.0
-_SAME_WORD = 5.0
-_RESPELLED = -1.0
-_UMLAUT = 3.0
-_WITHOUT_KIND = -1.0
 _FEATURES = frozenset({"river", "island", "islands", "mountains", "peninsula", "province", "region", "city"})
 
 
@@ -57,24 +61,24 @@ def _core(name: Name) -> str:
     return "".join(name.words[:-1]) if name.suffix in _FEATURES and not name.place else name.key
 
 
-def odds(name: Name, source: Name) -> float | None:
-    """Log odds that the two name one place. None if they cannot."""
-    if name.key == source.key:
-        return _WELL_KNOWN if name.place else _SAME_WORDS if len(name.words) > 1 else _SAME_WORD
-    if name.place or source.place:
+def relation(name: Name, other: Name) -> Relation | None:
+    """None if the two cannot name one place."""
+    if name.key == other.key:
+        return ()
+    if name.place or other.place:
         return None
-    if _core(name) == _core(source):
-        return None if name.suffix and source.suffix else _WITHOUT_KIND
-    if not sounds_alike(name.key, source.key):
+    if _core(name) == _core(other):
+        return None if name.suffix and other.suffix else (Difference.KIND,)
+    if not sounds_alike(name.key, other.key):
         return None
-    if name.key.replace("e", "") == source.key.replace("e", "") and name.key[-1] == source.key[-1]:
-        return _UMLAUT
-    return _RESPELLED if len(name.key) > 5 else None
+    if name.key.replace("e", "") == other.key.replace("e", "") and name.key[-1] == other.key[-1]:
+        return (Difference.RESPELLED,)
+    return (Difference.MISTYPED,) if len(name.key) > 5 else None
 
 
 def changes(name: Name, source: Name) -> tuple[Change, ...]:
     """How each of `ATTRIBUTES` changed."""
-    typical = odds(name, source) is not None or shortens(name, source)
+    typical = relation(name, source) is not None or shortens(name, source)
     return change_of(name.key, source.key, typical), change_of(name.suffix, source.suffix)
 
 
@@ -84,7 +88,7 @@ def shortens(short: Name, long: Name) -> bool:
         return short.key == long.key
     if short.is_acronym and short.key in long.initials:
         return True
-    return odds(short, long) is not None or (len(short.key) > 6 and is_slip(short.key, long.key))
+    return relation(short, long) is not None or (len(short.key) > 6 and is_slip(short.key, long.key))
 
 
 def blocks(name: Name) -> list[str]:

@@ -10,6 +10,7 @@ from typing import Any
 import yaml
 from nicknames import NickNamer
 
+from rr_indexer.names.lists import common_words
 from rr_mappings.keys import name_key
 
 RARE_GIVEN_NAME = 10.5
@@ -43,6 +44,10 @@ PARTICLES = _words("particles")
 GENERATIONS = _words("generations")
 DEGREES = _words("degrees")
 LEGAL_FORMS = _words("legal forms")
+LEADING_FORMS = _words("leading legal forms")
+STATE_BODIES = _words("state bodies")
+FIRMS = _words("firms")
+SPEECH = _words("speech")
 TRADE_WORDS = _words("trade words")
 UNITS = _words("units")
 REVERSIBLE = _words("reversible")
@@ -79,6 +84,18 @@ def frequencies() -> Frequencies:
     )
 
 
+def is_word(word: str) -> bool:
+    """Whether it is also written in lower case, as "justice" and "baker" are."""
+    return word in frequencies().ordinary or word in common_words()
+
+
+def is_only_a_word(word: str) -> bool:
+    """Whether it is a word, and nobody's usual name."""
+    listed = frequencies()
+    is_name = word in listed.surnames or word in listed.given_names
+    return word in JOINING_WORDS or word in listed.ordinary or (word in common_words() and not is_name)
+
+
 @cache
 def nicknames() -> dict[str, frozenset[str]]:
     """Each given name's nicknames, and each nickname's given names."""
@@ -98,19 +115,37 @@ class Place:
     country: str
 
 
-def _places() -> Iterator[tuple[Place, list[str]]]:
+def _places() -> Iterator[tuple[Place, list[str], list[str]]]:
+    """Each place, with its names and the other writings that stand for it."""
     for kind, countries in yaml.safe_load(_text("places.yaml")).items():
         for country, lines in countries.items():
             for line in lines:
-                writings = [name_key(writing) for writing in line.replace(";", ",").split(",")]
-                yield Place(writings[0], kind, name_key(country)), writings
+                names, *others = (part.split(",") for part in line.split(";"))
+                yield Place(name_key(names[0]), kind, name_key(country)), names, others[0] if others else []
 
 
 @cache
 def known_places() -> dict[str, tuple[Place, ...]]:
     """The places that a writing can mean, likeliest first. The key is folded and has no spaces."""
     senses: dict[str, dict[Place, None]] = defaultdict(dict)
-    for place, writings in _places():
-        for writing in writings:
-            senses[writing.replace(" ", "")][place] = None
+    for place, names, others in _places():
+        for writing in names + others:
+            senses[name_key(writing).replace(" ", "")][place] = None
     return {writing: tuple(places) for writing, places in senses.items()}
+
+
+@cache
+def places_by_key() -> dict[str, Place]:
+    return {place.name.replace(" ", ""): place for place, _, _ in _places()}
+
+
+@cache
+def nationalities() -> dict[str, Place]:
+    """By key, in the singular and the plural."""
+    adjectives = {
+        name_key(writing).replace(" ", ""): place
+        for place, _, others in _places()
+        for writing in others
+        if writing[-1].islower() and len(writing.strip()) > 3
+    }
+    return {f"{key}s": place for key, place in adjectives.items()} | adjectives

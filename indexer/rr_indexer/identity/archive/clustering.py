@@ -1,0 +1,62 @@
+"""Joins linked senses into entities, strongest link first, and never against a constraint."""
+
+from collections.abc import Mapping, Sequence
+from heapq import nsmallest
+from itertools import product
+
+from rr_indexer.identity.archive import pairs
+from rr_indexer.identity.archive.calibration import Calibration
+from rr_indexer.identity.archive.pairs import Node
+from rr_indexer.identity.archive.records import Ref
+from rr_indexer.identity.parsing.appearance import relation
+
+_LEADERS = 3
+_IMPLAUSIBLE = -2.5
+"""Two full names with worse log odds than this are not joined through a short form that fits both."""
+
+
+def by_size(node: Node) -> tuple[float, Ref]:
+    return -node.writing.documents * node.share, node.ref
+
+
+def _leaders(cluster: Sequence[Node]) -> list[Node]:
+    return nsmallest(_LEADERS, (node for node in cluster if " " in node.sense.text), key=by_size)
+
+
+def _conflict(one: Node, other: Node) -> bool:
+    """As George W. Bush and George H. W. Bush do, though both fit "George Bush"."""
+    if one.sense.kind != "P" or other.sense.kind != "P":
+        return False
+    names = one.name("PERSON"), other.name("PERSON")
+    if relation(*names) is not None:
+        return names[0].suffix != names[1].suffix and other.writing.key in one.writing.apart
+    return len(names[0].words) > 2 and len(names[1].words) > 2 and names[0].words[0] == names[1].words[0]
+
+
+def _may_join(one: Sequence[Node], other: Sequence[Node], link: set[Ref], calibration: Calibration) -> bool:
+    if any(pairs.cannot_link(a, b) for a, b in product(one, other)):
+        return False
+    leaders = _leaders(one), _leaders(other)
+    if any(_conflict(a, b) or _conflict(b, a) for a, b in product(*leaders)):
+        return False
+    if not all(leaders) or link == {leaders[0][0].ref, leaders[1][0].ref}:
+        return True
+    return pairs.scored(pairs.features(leaders[0][0], leaders[1][0], calibration))[0] > _IMPLAUSIBLE
+
+
+def clusters(nodes: Mapping[Ref, Node], least: float, calibration: Calibration) -> list[list[Node]]:
+    """Each with its largest sense first. `nodes` must hold both ends of every link above `least`."""
+    links = sorted(
+        (-link.score, ref, link.other)
+        for ref, node in nodes.items()
+        for link in node.sense.links
+        if link.score > least and ref < link.other and link.other in nodes
+    )
+    cluster_of = {ref: [node] for ref, node in nodes.items()}
+    for _, ref, other in links:
+        small, large = sorted((cluster_of[ref], cluster_of[other]), key=len)
+        if small is not large and _may_join(small, large, {ref, other}, calibration):
+            large += small
+            cluster_of.update((node.ref, large) for node in small)
+    distinct = {id(cluster): cluster for cluster in cluster_of.values()}
+    return [sorted(cluster, key=by_size) if len(cluster) > 1 else cluster for cluster in distinct.values()]

@@ -1,0 +1,184 @@
+"""The pair scorer: the log odds that two senses are one entity, from all that the archive says of them."""
+
+import math
+from typing import NamedTuple
+
+from rr_indexer.identity.archive.calibration import Calibration
+from rr_indexer.identity.archive.context import weights_of
+from rr_indexer.identity.archive.records import Ref, Sense, Writing
+from rr_indexer.identity.archive.regions import are_apart
+from rr_indexer.identity.archive.shipped import shipped_weights
+from rr_indexer.identity.parsing import organisations, people, word_lists
+from rr_indexer.identity.parsing.appearance import parse, relation
+from rr_indexer.identity.parsing.name import Difference, Name, Relation
+
+_ACRONYMS = (Difference.ACRONYM, Difference.SHUFFLED_ACRONYM)
+_PARTS = (Difference.START, Difference.END, Difference.WITHIN, Difference.NARROWED, Difference.TRADE)
+_REASONS = 4
+
+Features = dict[str, float]
+
+
+class Node(NamedTuple):
+    """A sense, with its writing."""
+
+    writing: Writing
+    number: int
+
+    @property
+    def sense(self) -> Sense:
+        return self.writing.senses[self.number]
+
+    @property
+    def ref(self) -> Ref:
+        return self.writing.key, self.number
+
+    @property
+    def share(self) -> float:
+        """Of what is known about the writing as a whole, how much is about this sense."""
+        senses = self.writing.senses
+        return (self.sense.documents + 1) / sum(sense.documents + 1 for sense in senses)
+
+    def name(self, kind: str) -> Name:
+        """Without the country that its key leaves out."""
+        name = parse(self.sense.text, kind)
+        if kind == "ORGANIZATION" and self.sense.region and name.key != self.writing.key:
+            country, rest = organisations.split_country(name.words)
+            if country:
+                return parse(" ".join(name.text.split()[len(name.words) - len(rest) :]), kind)
+        return name
+
+
+def _family(one: Sense, other: Sense) -> tuple[str, float]:
+    """The type as which two senses are best compared, and the chance that they have one type."""
+    person, body, place, thing = (a * b for a, b in zip(one.kinds, other.kinds, strict=True))
+    best = max((body + thing + 1e-6, "ORGANIZATION"), (person, "PERSON"), (place, "LOCATION"))
+    return best[1], person + body + place + thing
+
+
+def cannot_link(one: Node, other: Node) -> bool:
+    if one.writing.key == other.writing.key or are_apart(one.sense.region, other.sense.region):
+        return True
+    known = word_lists.places_by_key()
+    return any(node.writing.key in known and node.sense.kind == "L" for node in (one, other))
+
+
+def _shared_short_form(one: Writing, other: Writing) -> float:
+    """How usual the short form is that both have, as "ISIS" is for two renderings of one name."""
+    return max(
+        (
+            min(one.shorter[key] / one.documents, other.shorter[key] / other.documents)
+            for key in one.shorter.keys() & other.shorter.keys()
+        ),
+        default=0,
+    )
+
+
+def _of_documents(short: Node, long: Node) -> Features:
+    one, other, share = short.writing, long.writing, min(short.share, long.share)
+    chained = share * max(
+        one.longer.get(other.key, 0), other.longer.get(one.key, 0), other.shorter.get(one.key, 0)
+    )
+    stated = share * max(one.aliases.get(other.key, 0), other.aliases.get(one.key, 0))
+    apart = share * max(one.apart.get(other.key, 0), other.apart.get(one.key, 0))
+    rivals = sum(count for key, count in one.longer.items() if key != other.key)
+    return {
+        "chained": math.log1p(chained) / 2,
+        "chained in the short one's documents": math.sqrt(min(1, chained / one.documents)),
+        "chained in the long one's documents": math.sqrt(min(1, chained / other.documents)),
+        "chained to others": rivals / (rivals + chained + 1),
+        "stated": math.log1p(stated) / 2,
+        "ever stated": min(1, stated),
+        "used apart": math.sqrt(min(1, apart / min(one.documents, other.documents))),
+        "same short form": math.sqrt(min(1, _shared_short_form(one, other))),
+    }
+
+
+def _of_people(short: Name, long: Name, genders: set[str]) -> Features:
+    rarity = min(people.surprisal((name.words[0], name.words[-1])) for name in (short, long))
+    return {"rare name": (min(rarity, 20) - 14) / 4, "genders differ": float(genders == {"m", "f"})}
+
+
+def _of_bodies(short: Name, long: Name, differences: Relation, is_whole: bool) -> Features:
+    first = differences[0] if differences else None
+    if first in _ACRONYMS:
+        return {
+            f"{min(len(short.key), 5)} letters": 1.0,
+            "initials make a word": float(word_lists.is_word(short.key)),
+        }
+    shared = {word[:5] for word in short.words} & {word[:5] for word in long.words}
+    found = {"words in common": len(shared) / len(long.words), "one word": float(len(short.words) == 1)}
+    if first in _PARTS:
+        added = [word for word in long.words if word not in short.words]
+        found |= {
+            "rare words": (max(weights_of(short.words)) - 5) / 2,
+            "only ordinary words": float(all(map(word_lists.is_word, short.words))),
+            "has a legal form": float(is_whole),
+            "adds a place": float(any(word in word_lists.known_places() for word in added)),
+            "adds a name": float(not all(map(word_lists.is_word, added))),
+            "words added": math.log(max(1, len(added))),
+        }
+    return found
+
+
+def _compared(one: Node, other: Node) -> tuple[Node, Node, str, Relation | None]:
+    """The shorter and the longer, the type as which they are read, and how they differ."""
+    kind, _ = _family(one.sense, other.sense)
+    short, long = sorted((one, other), key=lambda n: (len(n.name(kind).words), len(n.writing.key), n.ref))
+    differences = relation(short.name(kind), long.name(kind))
+    if differences is None and kind == "LOCATION":
+        return short, long, "ORGANIZATION", None
+    return short, long, kind, differences
+
+
+def are_related(one: Node, other: Node) -> bool:
+    """Whether their writings or the documents suggest one entity. A lone surname is settled use by use."""
+    if cannot_link(one, other):
+        return False
+    short, long, kind, differences = _compared(one, other)
+    writing, key = short.writing, long.writing.key
+    if key in writing.aliases:
+        return True
+    if kind == "PERSON":
+        return differences is not None and len(short.name(kind).words) > 1
+    if long.sense.kind == "P" and len(short.name(kind).words) == 1:
+        return False
+    has_short_form = len(short.name(kind).words) > 1 and _shared_short_form(writing, long.writing) > 0
+    return differences is not None or key in writing.longer or has_short_form
+
+
+def features(one: Node, other: Node, calibration: Calibration) -> Features:
+    short, long, kind, differences = _compared(one, other)
+    names, senses = (short.name(kind), long.name(kind)), (short.sense, long.sense)
+    found = {f"{kind} {each.name}": 1.0 for each in differences or ()} | _of_documents(short, long)
+    if differences is None:
+        is_contraction = len(names[0].words) == 1 and organisations.spells_out(*names)
+        found[f"{kind} {Difference.CONTRACTION.name if is_contraction else 'UNRELATED'}"] = 1.0
+    if kind == "PERSON":
+        found |= _of_people(*names, {sense.gender for sense in senses})
+    elif kind == "ORGANIZATION":
+        found |= _of_bodies(*names, differences or (), senses[0].has_legal_form)
+    sizes = [math.log(node.writing.documents * node.share + 1) for node in (short, long)]
+    return found | {
+        kind: 1.0,
+        "appearance": math.log(calibration.appearance(*names) + 1e-6) / 5,
+        "context": calibration.context(senses[0].context, senses[1].context) / 3,
+        "same type": math.log(_family(*senses)[1] + 0.02) / 2,
+        "same region": float(bool(senses[0].region) and senses[0].region == senses[1].region),
+        "a thing and a name": float((senses[0].kind == "M") != (senses[1].kind == "M")),
+        "short one commoner": max(0, sizes[0] - sizes[1]) / 2,
+        "both common": min(sizes) / 2,
+        "either common": max(sizes) / 3,
+    }
+
+
+def scored(found: Features) -> tuple[float, list[str]]:
+    """The log odds, and the reasons: how the writings differ, and what else counted most in favour."""
+    weights = shipped_weights()["pairs"]
+    parts = {name: weights.get(name, 0) * value for name, value in found.items() if value}
+    differences = [name.split()[1] for name in parts if name.isupper() and " " in name]
+    favouring = [
+        name for name, part in parts.items() if part > 0.2 and found[name] > 0 and not name.isupper()
+    ]
+    favouring.sort(key=parts.__getitem__, reverse=True)
+    return round(sum(parts.values()), 2), differences + favouring[:_REASONS]

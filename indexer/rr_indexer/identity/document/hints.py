@@ -1,0 +1,52 @@
+"""Names that the tagger missed or cut, which only the archive can vouch for."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from rr_indexer.identity.document.reading import JOINED, PARTNERS
+from rr_indexer.identity.parsing import word_lists
+from rr_indexer.identity.parsing.appearance import key_and_country, parse
+from rr_indexer.identity.parsing.name import fold
+from rr_indexer.names.spots import Firmness, Spot
+from rr_mappings.documents import Document
+
+_JOINT = re.compile(r"(?:['’]s)?\s(?:(and|&)\s|(?:of|on|for)\s(?:the\s)?)?")
+_LONGEST_JOINT = 10
+
+
+def _is_surname(writing: str) -> bool:
+    word = writing.lower()
+    listed = word_lists.frequencies()
+    return writing.isalpha() and (word in listed.surnames or word not in listed.given_names)
+
+
+def _joined(one: Spot, following: Spot, text: str) -> tuple[str, str] | None:
+    """The kind and the writing of two neighbouring spots read as one name."""
+    first, second = text[one.start : one.end], text[following.start : following.end]
+    are_places = ["".join(fold(each)) in word_lists.known_places() for each in (first, second)]
+    if text[one.end : following.start] == ", ":
+        # "Kettering, Martin" is a person if the archive knows Martin Kettering.
+        is_surname_first = first.isalpha() and second.isalpha() and not any(are_places)
+        return (JOINED, f"{second} {first}") if is_surname_first and not following.firmness else None
+    joint = _JOINT.fullmatch(text, one.end, following.start)
+    if not joint or all(are_places) or not (one.kind or following.kind):
+        return None
+    if any(spot.kind == "PERSON" and " " in each for spot, each in ((one, first), (following, second))):
+        return (JOINED, text[one.start : following.end]) if joint[0].isspace() and one.kind else None
+    are_partners = joint[1] and not any(are_places) and _is_surname(first) and _is_surname(second)
+    is_partnership = are_partners and "PERSON" in (one.kind, following.kind) and not one.firmness
+    return PARTNERS if is_partnership else JOINED, text[one.start : following.end]
+
+
+def joined_spots(document: Document, spots: Sequence[Spot]) -> Iterator[tuple[str, str, str, Spot]]:
+    """The kind, key and writing of each pair of neighbours that could be one name, and their stretch."""
+    for one, following in pairwise(spots):
+        if following.start - one.end > _LONGEST_JOINT or one.in_title != following.in_title:
+            continue
+        if Firmness.GIVEN in (one.firmness, following.firmness):
+            continue
+        if found := _joined(one, following, document.title if one.in_title else document.text):
+            kind, writing = found[0], " ".join(found[1].split())
+            key, _ = key_and_country(parse(writing, "ORGANIZATION"))
+            yield kind, key, writing, one._replace(end=following.end, after=following.after)

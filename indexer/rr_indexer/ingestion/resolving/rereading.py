@@ -1,0 +1,41 @@
+"""Gives a reading to each document that an earlier format stored without one."""
+
+import secrets
+from collections.abc import Sequence
+
+from rr_indexer.ingestion.running.workers import ahead, start_workers
+from rr_indexer.ingestion.tagging import read_again
+from rr_indexer.writing.writer import Writer
+from rr_mappings.batching import batched
+from rr_mappings.documents import Annotated
+from rr_mappings.lookup import documents_by_id
+from rr_mappings.settings import Settings
+from rr_mappings.store import Table
+
+_A_TASK = 100
+_SMALL_JOB = 200
+
+
+def reread(writer: Writer, ids: Sequence[str], settings: Settings) -> None:
+    """Their mentions stay as they are. What is stored is kept, so a killed run goes on where it stopped."""
+    store, run = writer.store, secrets.token_hex(8)
+    with start_workers(settings.ingest, small_job=len(ids) < _SMALL_JOB) as workers:
+        tasks = (
+            workers.executor.submit(read_again, list(documents_by_id(store, batch)), settings.names, run)
+            for batch in batched(ids, _A_TASK)
+        )
+        for task in ahead(tasks, 2 * workers.count):
+            _store(writer, task.result())
+    store.refresh(Table.DOCUMENTS)
+
+
+def _store(writer: Writer, read: Sequence[Annotated]) -> None:
+    by_id = {annotated.document.id: annotated for annotated in read}
+    with writer.lease():
+        rows = writer.store.get(Table.DOCUMENTS, by_id)
+        with_readings = (
+            row | {"reading": by_id[id].reading, "writings": list(by_id[id].writings)}
+            for id, row in rows.items()
+            if not row.get("reading")
+        )
+        writer.store.put(Table.DOCUMENTS, with_readings, writer.epoch)

@@ -1,0 +1,171 @@
+"""A round: count the writings that are due, store what is learned, and relabel the documents it changes.
+
+The writer's lease is held only while writing, so corrections and other ingests go on meanwhile.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from rr_indexer.curation.constraints import Constraints
+from rr_indexer.curation.correction_log import Correction, read_log
+from rr_indexer.curation.moving import finish_correction
+from rr_indexer.identity.archive.calibration import Calibration, calibrated
+from rr_indexer.identity.archive.choosing import Chooser, outcome
+from rr_indexer.identity.archive.counting import uses_by_key
+from rr_indexer.identity.archive.records import Writing
+from rr_indexer.identity.archive.resolution import resolution
+from rr_indexer.identity.archive.stored import StoredWritings, writing_row
+from rr_indexer.identity.archive.thresholds import Thresholds
+from rr_indexer.ingestion.resolving import gathering
+from rr_indexer.ingestion.resolving.agenda import (
+    Agenda,
+    has_work,
+    losses,
+    read_agenda,
+    waiting_documents,
+    write_agenda,
+)
+from rr_indexer.ingestion.resolving.gathering import Gathered
+from rr_indexer.ingestion.resolving.labelling import Relabelling
+from rr_indexer.ingestion.resolving.naming import Naming
+from rr_indexer.ingestion.resolving.rereading import reread
+from rr_indexer.ingestion.running.gc_thresholds import collecting_seldom
+from rr_indexer.writing.writer import Writer
+from rr_mappings.batching import batched
+from rr_mappings.lease import Lease, LeaseName
+from rr_mappings.settings import Settings
+from rr_mappings.store import Store, Table
+
+_MOSTLY_NEW = 0.25
+"""When this share of a store is waiting, nearly every writing is due, and one scan beats lookups."""
+_ROWS_AT_ONCE = 20_000
+_BATCHES_A_COMMIT = 4
+"""Each commit writes the common entities again, so these are larger than the batches of tagging."""
+
+Progress = Callable[[str], object]
+
+
+class _Learned(NamedTuple):
+    writings: Mapping[str, Writing | None]
+    """The rows to write, and None for those to remove."""
+    documents: Sequence[str]
+    """Those whose entities may change."""
+    calibration: Calibration
+    waiting: Mapping[str, int]
+    """The signatures of the waiting documents that were counted."""
+
+
+def stored_chooser(store: Store, settings: Settings) -> Chooser:
+    """It has no writings yet."""
+    odds = Calibration.from_json(read_agenda(store).calibration).context
+    return Chooser({}, odds, Thresholds.of(settings.identity))
+
+
+def _signatures(documents: Iterable[Gathered]) -> dict[str, int]:
+    return {one.reading.document: one.signature for one in documents if one.is_waiting}
+
+
+def _from_everything(
+    writer: Writer, settings: Settings, log: Sequence[Correction], progress: Progress
+) -> _Learned:
+    store, thresholds = writer.store, Thresholds.of(settings.identity)
+    documents, unread = [], []
+    for row in store.scan(Table.DOCUMENTS, gathering.FIELDS):
+        if row.get("reading"):
+            documents.append(gathering.gathered(row))
+        else:
+            unread.append(row["id"])
+    if unread:
+        progress(f"Reading the names of {len(unread):,} documents again, once, for the new format")
+        reread(writer, unread, settings)
+        documents += gathering.by_id(store, unread)
+        progress("Working out who is who")
+    seen = uses_by_key(one.reading for one in documents)
+    calibration = calibrated(seen, Calibration.from_json())
+    found = resolution(seen, {}, None, calibration, thresholds)
+    chooser = Chooser({}, calibration.context, thresholds)
+    writings = Naming(store, found, seen.keys(), None).writings(documents, chooser, Constraints(log))
+    gone = dict.fromkeys(row["id"] for row in store.scan(Table.WRITINGS, []) if " " not in row["id"])
+    ids = [one.reading.document for one in documents]
+    return _Learned({**gone, **writings}, ids, calibration, _signatures(documents))
+
+
+def _from_changes(
+    store: Store, settings: Settings, log: Sequence[Correction], agenda: Agenda, lost: Mapping[str, int]
+) -> _Learned:
+    known, chooser = StoredWritings(store), stored_chooser(store, settings)
+    documents = gathering.waiting(store)
+    readings = [one.reading for one in documents]
+    changes = gathering.arrivals(readings, known.writings(key for one in readings for key in one.keys_used()))
+    changes.update(lost)
+    before = known.writings(changes)
+    undone = {id for one in log if one.undone and one.number not in agenda.undone for id in one.ids}
+    due = gathering.due_keys(readings, changes, chooser._replace(writings=before))
+    due.update(agenda.unfinished, known.of_entities(undone))
+
+    sizes = {key: writing.documents + changes[key] for key, writing in known.writings(due).items()}
+    ids, counts = gathering.sample(store, due, {**changes, **sizes})
+    documents += gathering.by_id(store, ids.difference(one.document for one in readings))
+    seen = uses_by_key((one.reading for one in documents), due)
+    seen |= {key: [] for key in due.difference(seen)}
+    calibration = Calibration.from_json(agenda.calibration)
+    found = resolution(seen, counts, known, calibration, chooser.thresholds)
+    learned = Naming(store, found, due, known).writings(documents, chooser, Constraints(log))
+
+    former = known.writings({*due, *learned})
+    moved = [key for key in {*due, *learned} if outcome(former.get(key)) != outcome(learned.get(key))]
+    writings: dict[str, Writing | None] = dict.fromkeys(former) | learned
+    for key in before.keys() - due:
+        writing = learned.get(key, before[key])
+        writings[key] = writing._replace(changes=writing.changes + changes[key])
+    waiting = _signatures(documents[: len(readings)])
+    relabelled = sorted({*waiting, *gathering.documents_with(store, {*moved, *agenda.unfinished})})
+    return _Learned(writings, relabelled, calibration, waiting)
+
+
+def _store_writings(writer: Writer, writings: Mapping[str, Writing | None], notes: Collection[str]) -> None:
+    store = writer.store
+    for batch in batched(sorted(writings.items()), _ROWS_AT_ONCE):
+        rows = [writing_row(writing) for _, writing in batch if writing]
+        with writer.lease():
+            store.put(Table.WRITINGS, rows, writer.epoch)
+            store.remove(Table.WRITINGS, [key for key, writing in batch if not writing], writer.epoch)
+    with writer.lease():
+        store.remove(Table.WRITINGS, notes, writer.epoch)
+    store.refresh(Table.WRITINGS)
+
+
+@collecting_seldom()
+def resolve_waiting(writer: Writer, settings: Settings, progress: Progress, everything: bool = False) -> None:
+    """Bring the entities into line with the documents. With `everything`, trust nothing that was counted."""
+    store = writer.store
+    if not everything and not has_work(store):
+        return
+    with Lease(store, settings.ingest, LeaseName.RESOLVER) as turn:
+        finish_correction(writer)
+        store.refresh(Table.DOCUMENTS, Table.WRITINGS)
+        agenda, log, (notes, lost) = read_agenda(store), read_log(store), losses(store)
+        waiting, stored = waiting_documents(store), store.count(Table.DOCUMENTS)
+        is_mostly_new = (
+            _MOSTLY_NEW * stored <= waiting and stored - waiting <= settings.ingest.refit_max_documents
+        )
+        everything = everything or agenda.everything or is_mostly_new
+        progress("Working out who is who")
+        if everything:
+            learned = _from_everything(writer, settings, log, progress)
+        else:
+            learned = _from_changes(store, settings, log, agenda, lost)
+
+        progress("Storing the entities")
+        turn.renew()
+        begun = [""] if everything else sorted({*agenda.unfinished, *learned.writings})
+        write_agenda(store, replace(agenda, everything=everything, unfinished=begun))
+        _store_writings(writer, learned.writings, notes)
+        chooser = Chooser({}, learned.calibration.context, Thresholds.of(settings.identity))
+        relabelling = Relabelling(writer, StoredWritings(store, learned.writings), chooser, learned.waiting)
+        for batch in batched(learned.documents, _BATCHES_A_COMMIT * settings.ingest.batch_size):
+            turn.renew()
+            relabelling.commit(batch)
+        undone = [one.number for one in log if one.undone]
+        write_agenda(store, Agenda(undone=undone, calibration=learned.calibration.to_json()))
