@@ -94,7 +94,8 @@ def _use(members: Sequence[Occurrence], fullest: Occurrence, is_head: bool) -> U
 
 def _head(members: list[Occurrence]) -> Occurrence:
     """The fullest mention that agrees with the usual one, and so is not a tagger's overlong span."""
-    first = {one.name: one for one in sorted(members[::-1], key=lambda one: not one.in_headline)}
+    best_last = sorted(members, key=lambda one: one.in_headline)[::-1]
+    first = {one.name: one for one in best_last}
     if len(first) == 1:
         return next(iter(first.values()))
     kind = commonest_type([one for one in members if len(one.name.words) > 1] or members)
