@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
+from rr_indexer.names.affixes import COURTESY_TITLES, FORMS_NEVER_NAMES, TITLES_NEVER_NAMES
 from rr_indexer.names.guesses import LONGEST_NAME, Guess
 from rr_indexer.names.lists import Listed, listed_words
 from rr_indexer.names.markup import Markup
 
-_TITLES = frozenset(["mr", "mrs", "ms", "dr", "sen.", "sens", "rep", "reps", "gov", "gen", "sgt"])
-_LEGAL_FORMS = frozenset(["llc", "llp", "inc", "ltd", "plc"])
 _PARTIES = frozenset("RDI")
 _SIDES = frozenset(["eastern", "western", "northern", "southern"])
 
@@ -15,7 +14,7 @@ _SIDES = frozenset(["eastern", "western", "northern", "southern"])
 def mended(markup: Markup, guesses: Iterable[Guess]) -> list[Guess]:
     kept: list[Guess] = []
     for guess in guesses:
-        if guess.end - guess.first > 1 or markup.keys[guess.first].rstrip(".") not in _LEGAL_FORMS:
+        if guess.end - guess.first > 1 or markup.keys[guess.first].rstrip(".") not in FORMS_NEVER_NAMES:
             kept += _mend(markup, guess)
         elif kept and _precedes_legal_form(markup, kept[-1], guess):
             kept[-1] = kept[-1]._replace(end=guess.end)
@@ -34,13 +33,19 @@ def _mend(markup: Markup, guess: Guess) -> Iterator[Guess]:
         # "Rand Paul, R-Ky." and "(D)" give a party, and perhaps a state.
         if end - first > 2:
             yield guess._replace(first=first + 2, kind="LOCATION")
-    elif kind == "PERSON" and (keys[first] in _TITLES or keys[first].rstrip(".") in _TITLES):
+    elif kind == "PERSON" and _is_title(keys[first]):
         if end - first > 1:
             yield guess._replace(first=first + 1)
     elif kind == "LOCATION" and end - first > 1 and _is_adjective(keys[end - 1]):
         yield guess._replace(kind="MISC")
     else:
         yield guess
+
+
+def _is_title(key: str) -> bool:
+    """Sen is also a name; with a full stop it is not."""
+    word = key.rstrip(".")
+    return word in TITLES_NEVER_NAMES or (word != key and word in COURTESY_TITLES)
 
 
 def _is_state_tag(markup: Markup, first: int, end: int) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
+from rr_indexer.names.affixes import GRAMMAR_LISTS
 from rr_indexer.names.alphabet import Alphabet
 from rr_indexer.names.gazetteer import Gazetteer
 from rr_indexer.names.grammar import RELAXED, SURE_FIRE, VALUES, Grammar, read_grammars
@@ -19,6 +20,7 @@ _SHIPPED = ("words", "numbers", "dates", "names")
 class Rulebook:
     def __init__(self, files: Sequence[Path], with_name_rules: bool) -> None:
         shipped = read_grammars((DATA / "grammars" / f"{name}.yaml" for name in _SHIPPED), defers=True)
+        shipped.lists |= GRAMMAR_LISTS
         own = read_grammars(files, defers=False)
         self.tokeniser = Tokeniser(own.token_patterns, own.abbreviations)
         lists = {

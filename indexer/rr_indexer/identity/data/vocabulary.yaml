@@ -1,13 +1,4 @@
 # Words that matter in names, folded to lower case without full stops. Each list is one string.
-male titles: mr sir lord king prince duke father fr brother sheikh sheik herr senor monsieur congressman
-  chairman spokesman
-female titles: mrs ms miss madam madame dame lady queen princess duchess sister frau senora congresswoman
-  chairwoman spokeswoman
-titles: dr doctor prof professor president vice senator sen sens rep reps representative gov governor lt lieutenant gen
-  general col colonel maj major capt captain sgt sergeant cpl corporal pvt pfc adm admiral cmdr commander
-  judge justice chief secretary minister prime premier chancellor mayor speaker ambassador pope bishop
-  archbishop cardinal rev reverend rabbi imam ayatollah mullah pastor officer detective inspector sheriff
-  attorney deputy former acting elect leader director coach ceo hon emperor sultan
 roles: adviser advisor aide analyst actor actress activist administrator anchor architect artist assistant
   author banker candidate chair columnist commissioner commentator comptroller consultant contender contractor
   correspondent counsel counselor critic dealer defender dictator diplomat economist editor engineer envoy
@@ -30,9 +21,6 @@ common names: wang li zhang liu chen yang huang zhao wu zhou xu sun ma zhu hu gu
   jung kang cho nguyen tran singh kumar sharma patel gupta shah khan ahmed ahmad ali hussain hussein hassan
   mohammed mohamed muhammad mohammad abdullah abdul ibrahim rahman omar abu silva santos muller mueller
   schmidt schneider fischer ivanov sato suzuki tanaka takahashi
-legal forms: inc incorporated corp corporation co company cos ltd limited plc llc llp lp ag gmbh kg kgaa se sa
-  spa nv bv ab asa oy oyj pty pte bhd sarl srl kk fc
-leading legal forms: pt oao ooo zao pao jsc pjsc ojsc ab oy nv sa fc
 # What stands before the name of a partnership, as in "the law firm Hale and Orr".
 firms: firm brokerage brokers auditors accountants consultancy consultants
 speech: said says told added announced wrote argued explained noted tweeted

@@ -10,6 +10,7 @@ from typing import Any
 import yaml
 from nicknames import NickNamer
 
+from rr_indexer.names import affixes
 from rr_indexer.names.lists import common_words
 from rr_mappings.keys import name_key
 
@@ -35,16 +36,16 @@ def _words(name: str) -> frozenset[str]:
     return frozenset(_VOCABULARY[name].replace('"', "").split())
 
 
-TITLE_GENDERS = dict.fromkeys(_words("male titles"), "m") | dict.fromkeys(_words("female titles"), "f")
-TITLES = _words("titles").union(TITLE_GENDERS)
+TITLE_GENDERS = affixes.TITLE_GENDERS
+TITLES = affixes.TITLES
 ROLES = _words("roles") | TITLES
 KIN = _words("kin")
 OPENERS = _words("openers")
 PARTICLES = _words("particles")
 GENERATIONS = _words("generations")
 DEGREES = _words("degrees")
-LEGAL_FORMS = _words("legal forms")
-LEADING_FORMS = _words("leading legal forms")
+LEGAL_FORMS = affixes.LEGAL_FORMS
+LEADING_FORMS = affixes.LEADING_FORMS
 STATE_BODIES = _words("state bodies")
 FIRMS = _words("firms")
 SPEECH = _words("speech")

@@ -1,17 +1,11 @@
 # People, organisations and places. docs/own-names.md explains the patterns.
 # Of matches that are as long as each other, the earlier rule wins.
+# @title and @office come from ../titles.yaml, and @designator from ../legal_forms.yaml.
 lists:
-  title: [mr, mrs, ms, miss, messrs, mme, dr, prof, sir, dame, rev, sen, rep, gov, gen, lt, col, maj, capt, sgt, adm,
-    cmdr, sheikh]
-  office: [president, minister, premier, chancellor, senator, governor, mayor, judge, ambassador, chairman,
-    professor, colonel, sergeant, lieutenant, admiral, pope, bishop, archbishop, cardinal, rabbi, ayatollah,
-    congressman, congresswoman, spokesman, spokeswoman, coach, secretary, commissioner, director]
   relative: [wife, husband, son, daughter, father, mother, brother, sister, uncle, aunt, nephew, niece, cousin,
     widow, grandson, granddaughter, grandfather, grandmother, friend]
   particle: [al, el, bin, ibn, ben, da, de, del, della, der, den, di, dos, du, la, le, van, von, ter]
   generation: [jr, sr, ii, iii]
-  designator: [inc, corp, corporation, co, ltd, limited, plc, llc, llp, lp, ag, gmbh, nv, n.v, s.a, sa, spa, s.p.a,
-    ab, asa, oy, bv, b.v, pty, bhd, cos]
   organisation-head: [agency, airlines, airways, administration, alliance, assembly, association, authority, bank,
     board, bureau, church, club, college, commission, committee, company, council, court, department, exchange,
     federation, foundation, front, fund, group, holdings, industries, institute, institution, ministry, motors,
