@@ -30,6 +30,7 @@ rr-index entities undo: '^Undid correction 1: rename CIA'
 rr-index entities load corrections.yaml: '^Correction 2: rename CIA .* Correction 3: suppress Wikinews'
 rr-index entities export > corrections.yaml: '^- rename: .* to: Central Intelligence Agency - suppress: .*Wikinews'
 
+rr-index evaluate entities entities.jsonl: ^100.0% of 1 entities are right. 0 of 1 non-names
 rr-index evaluate names names.jsonl: All names 100.0 100.0 100.0 2 PERSON
 rr-index evaluate identity identity.jsonl: same-string 66.7 .* context 100.0
 rr-index resolve identity.jsonl: '"entity": ("(?!annan)\w+").*"entity": \1'

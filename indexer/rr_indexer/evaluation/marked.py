@@ -1,23 +1,18 @@
 """Reads JSON Lines of documents whose mentions are already marked."""
 
-import gzip
-import json
 import re
-import sys
-import zlib
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, get_args
 
-from rr_indexer.feeds.decoding import decode, encoding_of
+from rr_indexer.evaluation.json_lines import read_lines
 from rr_indexer.feeds.limits import BadInputError
 from rr_indexer.feeds.warning import warn_once
 from rr_mappings.documents import Annotated, Document, Mention, MentionType
-from rr_mappings.errors import UsageError
 
 _SHORT_TYPES = {"PER": "PERSON", "ORG": "ORGANIZATION", "LOC": "LOCATION", "GPE": "LOCATION"}
-_TYPES: dict[str, Any] = {kind: kind for kind in get_args(MentionType)} | _SHORT_TYPES
+TYPES: dict[str, Any] = {kind: kind for kind in get_args(MentionType) if kind != "MISC"} | _SHORT_TYPES
 _SIDES = (("mentions", "text"), ("title_mentions", "title"))
 
 
@@ -59,7 +54,7 @@ def _mentions(line: dict[str, Any], field: str, text_field: str) -> tuple[Mentio
         raise BadInputError(f'"{field}" must be a list, and "{text_field}" a string')
     for mention in marked:
         _check_span(mention, text, text_field)
-    for kind in {mention["type"].strip().upper() for mention in marked} - {*_TYPES, "MISC"}:
+    for kind in {mention["type"].strip().upper() for mention in marked} - {*TYPES, "MISC"}:
         warn_once(f"Mentions of the unknown type {kind[:40]!r} are passed over.")
     marked = sorted(marked, key=lambda mention: mention["start"])
     for one, other in pairwise(marked):
@@ -69,15 +64,11 @@ def _mentions(line: dict[str, Any], field: str, text_field: str) -> tuple[Mentio
     return tuple(
         Mention(m["start"], m["end"], kind, None if m.get("entity") is None else str(m["entity"]))
         for m in marked
-        if (kind := _TYPES.get(m["type"].strip().upper()))
+        if (kind := TYPES.get(m["type"].strip().upper()))
     )
 
 
-def _marked(source: str, number: int) -> Marked:
-    try:
-        line = json.loads(source)
-    except (ValueError, RecursionError):
-        raise BadInputError("this is not one whole JSON object, as JSON Lines has on each line") from None
+def marked_line(line: Any, number: int) -> Marked:
     if not isinstance(line, dict) or "mentions" not in line:
         raise BadInputError('expected an object with "text" and "mentions"')
     mentions, title_mentions = (_mentions(line, *side) for side in _SIDES)
@@ -89,17 +80,4 @@ def _marked(source: str, number: int) -> Marked:
 
 
 def read_marked(path: Path) -> list[Marked]:
-    """Every line of a file, which may be gzipped, or of standard input for "-". One bad line is an error."""
-    number = 0
-    try:
-        data = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
-        data = gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
-        read = []
-        for number, line in enumerate(re.split(r"\r\n?|\n", decode(data, encoding_of(data))), 1):
-            read += [_marked(line, number)] if line.strip() else []
-    except BadInputError as error:
-        cause = str(error).partition(";")[0]
-        raise UsageError(f"{path}, {error.place or f'line {number}'}: {cause}.") from error
-    except (OSError, EOFError, zlib.error) as error:
-        raise UsageError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from error
-    return read
+    return read_lines(path, marked_line)

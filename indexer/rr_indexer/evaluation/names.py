@@ -12,10 +12,11 @@ from rr_indexer.names.phases import PHASES
 from rr_mappings.documents import NAME_TYPES, Document, Mention, MentionType
 from rr_mappings.errors import UsageError
 
-_TYPES: tuple[str, ...] = get_args(MentionType)
-_UNMARKED_TYPES = ("MISC",)
+_UNSCORED_TYPES = ("MISC",)
+_TYPES: tuple[str, ...] = tuple(kind for kind in get_args(MentionType) if kind not in _UNSCORED_TYPES)
 
-_Span = tuple[int, int, int, str]
+_ComparedMention = tuple[int, int, int, str]
+"""Its document's number, its trimmed start and end, and its type."""
 Score = dict[str, float]
 
 
@@ -63,9 +64,9 @@ def _mentions(mentions: list[Any], size: int, place: str) -> Iterator[Mention]:
             case {"start": int(start), "end": int(end), "type": kind} if 0 <= start < end <= size:
                 if kind in _TYPES:
                     yield Mention(start, end, kind)
-                elif kind not in _UNMARKED_TYPES:
+                elif kind not in _UNSCORED_TYPES:
                     raise UsageError(
-                        f"{place}: the type {kind} is not one of {', '.join(_TYPES + _UNMARKED_TYPES)}."
+                        f"{place}: the type {kind} is not one of {', '.join(_TYPES + _UNSCORED_TYPES)}."
                     )
             case _:
                 raise UsageError(
@@ -73,7 +74,7 @@ def _mentions(mentions: list[Any], size: int, place: str) -> Iterator[Mention]:
                 )
 
 
-def _span(number: int, text: str, mention: Mention) -> _Span:
+def _compared(number: int, text: str, mention: Mention) -> _ComparedMention:
     """Without a leading "the", a possessive or a last full stop, on which labellers disagree."""
     start, end = mention.start, mention.end
     if text[start : start + 4].lower() == "the " and end - start > 4:
@@ -84,7 +85,9 @@ def _span(number: int, text: str, mention: Mention) -> _Span:
     return number, start, end, mention.type
 
 
-def _score(truth: Iterable[_Span], found: Iterable[_Span], types: Sequence[str]) -> Score:
+def _score(
+    truth: Iterable[_ComparedMention], found: Iterable[_ComparedMention], types: Sequence[str]
+) -> Score:
     wanted, given = ({span for span in side if span[3] in types} for side in (truth, found))
     right = len(wanted & given)
     return {
@@ -97,8 +100,8 @@ def _score(truth: Iterable[_Span], found: Iterable[_Span], types: Sequence[str])
 
 def evaluate(labelled: Sequence[Labelled], analyses: Iterable[Analysis]) -> dict[str, Any]:
     """Scores for all names, for each labelled type, and for the names as they stand after each phase."""
-    truth = {_span(n, item.document.text, m) for n, item in enumerate(labelled) for m in item.mentions}
-    found = {_span(n, a.document.text, m): m.phase for n, a in enumerate(analyses) for m in a.mentions}
+    truth = {_compared(n, item.document.text, m) for n, item in enumerate(labelled) for m in item.mentions}
+    found = {_compared(n, a.document.text, m): m.phase for n, a in enumerate(analyses) for m in a.mentions}
     present = {span[3] for span in truth}
     phases = {}
     for count, phase in enumerate(PHASES, 1):

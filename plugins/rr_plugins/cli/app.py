@@ -11,6 +11,7 @@ from rr_plugins.cli.annotate import annotate
 from rr_plugins.cli.copy import copy
 from rr_plugins.cli.delete import delete
 from rr_plugins.cli.entities import entities
+from rr_plugins.cli.evaluate_entities import evaluate_entities
 from rr_plugins.cli.evaluate_lexicon import evaluate_lexicon
 from rr_plugins.cli.evaluate_names import evaluate_names
 from rr_plugins.cli.evaluate_search import evaluate_search
@@ -54,6 +55,7 @@ app.command()(resolve)
 app.add_typer(entities, name="entities")
 evaluate.command("names")(evaluate_names)
 evaluate.command("identity")(evaluate_identity)
+evaluate.command("entities")(evaluate_entities)
 app.command()(related)
 export.command("documents")(export_documents)
 export.command("entities")(export_entities)

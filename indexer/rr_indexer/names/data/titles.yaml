@@ -22,7 +22,7 @@ rank:
   either: [sultan]
 other:
   male: [father, fr, brother, sheik, herr, senor, monsieur]
-  female: [madam, madame, lady, princess, duchess, sister, frau, senora, chairwoman]
+  female: [madam, madame, lady, princess, duchess, baroness, sister, frau, senora, chairwoman]
   either: [doctor, vice, representative, general, major, captain, cpl, corporal, pvt, pfc, commander, justice,
     chief, prime, speaker, reverend, imam, mullah, pastor, officer, detective, inspector, sheriff, attorney,
     deputy, former, acting, elect, leader, ceo, hon, emperor]
