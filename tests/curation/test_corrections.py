@@ -1,5 +1,4 @@
 import pytest
-from rr_indexer.ingestion.reidentify import reidentify
 
 from rr_indexer.curation import corrections
 from rr_indexer.curation.correction_files import export_corrections, load_corrections
@@ -7,7 +6,6 @@ from rr_indexer.curation.correction_log import CorrectionError, read_log
 from rr_indexer.curation.review import review
 from rr_mappings.lookup import current_entity
 from rr_mappings.opening import open_store
-from rr_mappings.settings.identity import IdentitySettings
 from tests.support.marking import document
 from tests.support.small_archive import AS_INGESTED, STORIES, Archive
 
@@ -34,7 +32,7 @@ def test_corrections_outlast_a_refit_and_can_all_be_undone(archive):
     correct(archive)
     assert archive.pattern() == CORRECTED
     corrected = archive.contents()
-    reidentify(archive.writer, IdentitySettings())
+    archive.refit()
     assert archive.contents() == corrected
     assert current_entity(archive.store, clemens).documents == 3
     assert current_entity(archive.store, archive.id("Olaf the singer")).documents == 1
@@ -88,7 +86,7 @@ def test_an_interrupted_correction_is_finished_by_the_next_writer(embedded, monk
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(embedded.writer, "commit", lambda *_, **__: 1 / 0)
         corrections.merge(embedded.writer, "Mark Twain", "Samuel Clemens")
-    reidentify(embedded.writer, IdentitySettings())
+    embedded.refit()
     assert embedded.id("Clemens") == embedded.id("Twain")
 
 
@@ -130,6 +128,6 @@ def test_review_lists_a_near_duplicate_until_it_is_settled(embedded):
     assert review(embedded.store) == []
     corrections.undo(embedded.writer, made.number)
     embedded.add(document("[O Harper Group] grew.", "g"))
-    reidentify(embedded.writer, IdentitySettings(caution=10))
+    embedded.refit(caution=10)
     doubt = review(embedded.store)[0]
     assert (doubt.action, doubt.entity.name, doubt.other.name) == ("merge", "Harper", "Harper")

@@ -1,8 +1,10 @@
 """A small store with some mistakes to correct."""
 
+from rr_indexer.ingestion.resolving.rounds import resolve_waiting
 from rr_indexer.queries.who import who
 from rr_indexer.writing.writer import Writer
 from rr_mappings.lookup import all_documents, all_entities, documents_by_id
+from rr_mappings.settings import Settings
 from tests.support.marking import document, pattern, store_marked
 
 STORIES = {
@@ -23,6 +25,9 @@ class Archive:
 
     def add(self, *batch):
         store_marked(self.writer, batch)
+
+    def refit(self, **identity):
+        resolve_waiting(self.writer, Settings(identity=identity), lambda _: None, everything=True)
 
     def id(self, name):
         return who(self.store, name)[0].entity.id

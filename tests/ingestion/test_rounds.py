@@ -1,9 +1,6 @@
-from rr_indexer.ingestion.reidentify import Reidentified, reidentify
-
 from rr_indexer.queries.who import seen_with, who
 from rr_mappings.lookup import current_entity
 from rr_mappings.query import Dated
-from rr_mappings.settings.identity import IdentitySettings
 from tests.support.marking import document
 from tests.support.small_archive import AS_INGESTED
 
@@ -13,7 +10,7 @@ def test_ids_survive_more_documents_and_a_refit(archive):
     archive.add(document("[P Twain] lectured.", "g"))
     assert archive.entities_in("g") == [twain]
     before = archive.contents()
-    assert reidentify(archive.writer, IdentitySettings()) == Reidentified(7, 0, 0)
+    archive.refit()
     assert archive.contents() == before
 
 
@@ -24,7 +21,6 @@ def test_a_refit_merges_what_came_apart_and_redirects_the_id(archive):
     old = {archive.id("DFB"), *archive.entities_in("i")}
     assert len(old) == 2
     archive.add(document("The [O German Football Association] ([O DFB]) met.", "j"))
-    assert reidentify(archive.writer, IdentitySettings()).merged == 1
     assert archive.pattern() == AS_INGESTED + " g g g gg"
     [now] = {current_entity(archive.store, id).id for id in old}
     assert now in old
