@@ -94,9 +94,7 @@ def test_yaml_carries_corrections_to_a_store_with_other_ids(embedded, new_settin
     correct(embedded)
     exported = export_corrections(embedded.store)
     assert load_corrections(embedded.writer, exported) == []
-    monkeypatch.setattr(
-        "tests.support.small_archive.STORIES", {id * 2: story for id, story in STORIES.items()}
-    )
+    monkeypatch.setattr("rr_indexer.ingestion.resolving.naming.seed_of", lambda cluster: str(cluster[0].ref))
     with new_settings("embedded") as settings, open_store(settings, create=True) as store:
         rebuilt = Archive(store)
         assert rebuilt.id("Twain") != embedded.id("Twain")
@@ -124,10 +122,18 @@ def test_a_bad_file_changes_nothing(embedded, second, message):
 
 
 def test_review_lists_a_near_duplicate_until_it_is_settled(embedded):
-    made = corrections.split(embedded.writer, "Mark Twain", documents=["b"])
-    assert review(embedded.store) == []
-    corrections.undo(embedded.writer, made.number)
-    embedded.add(document("[O Harper Group] grew.", "g"))
-    embedded.refit(caution=10)
-    doubt = review(embedded.store)[0]
-    assert (doubt.action, doubt.entity.name, doubt.other.name) == ("merge", "Harper", "Harper")
+    def merges():
+        return [{one.entity.name, one.other.name} for one in review(embedded.store) if one.action == "merge"]
+
+    embedded.refit(caution=3)
+    assert {"Olaf Lindqvist", "Olaf K. Lindqvist"} in merges()
+    corrections.merge(embedded.writer, "Olaf Lindqvist", "Olaf K. Lindqvist")
+    assert {"Olaf Lindqvist", "Olaf K. Lindqvist"} not in merges()
+
+
+def test_review_does_not_offer_to_merge_what_a_user_has_split(embedded):
+    made = corrections.split(embedded.writer, "Olaf Lindqvist", ["Olaf K. Lindqvist"])
+    embedded.refit()
+    assert made.other.id not in {
+        entity.id for one in review(embedded.store) for entity in (one.entity, one.other) if entity
+    }

@@ -12,12 +12,12 @@ from dataclasses import replace
 import psutil
 import pytest
 
+from rr_indexer.ingestion.checking import check
 from rr_indexer.ingestion.ingesting import IngestReport, ingest
 from rr_indexer.ingestion.refitting import refit
 from rr_indexer.ingestion.rejections import all_rejections
 from rr_indexer.ingestion.related_terms.generations import freshness
 from rr_indexer.observer import Observer
-from rr_indexer.writing.checking import check
 from rr_indexer.writing.writer import Writer
 from rr_mappings.errors import StoreError
 from rr_mappings.lookup import all_documents, all_entities

@@ -4,10 +4,10 @@ import pytest
 
 from rr_indexer.feeds.items import Withdrawal
 from rr_indexer.ingestion import batches
+from rr_indexer.ingestion.checking import check
 from rr_indexer.ingestion.ingesting import IngestReport, delete, ingest, ingest_items
 from rr_indexer.ingestion.input import events
 from rr_indexer.ingestion.rejections import all_rejections
-from rr_indexer.writing.checking import check
 from rr_mappings.documents import Document
 from rr_mappings.lookup import all_documents, all_entities
 from rr_mappings.opening import open_store

@@ -4,10 +4,10 @@ import subprocess
 import threading
 
 from rr_indexer.ingestion import watching
+from rr_indexer.ingestion.checking import check
 from rr_indexer.ingestion.ingesting import IngestReport
 from rr_indexer.observer import Observer
 from rr_indexer.queries.status import store_status
-from rr_indexer.writing.checking import check
 from rr_mappings.settings.loading import override
 from rr_mappings.store import Table
 from tests.support import cli

@@ -3,11 +3,11 @@ import pytest
 from rr_indexer.curation import corrections
 from rr_indexer.curation.correction_log import read_log
 from rr_indexer.feeds.items import Withdrawal
+from rr_indexer.ingestion.checking import check
 from rr_indexer.ingestion.existing_index import ingest_index
 from rr_indexer.ingestion.ingesting import IngestReport, ingest, ingest_items
 from rr_indexer.ingestion.related_terms.generations import freshness
 from rr_indexer.observer import Observer
-from rr_indexer.writing.checking import check
 from rr_indexer.writing.copying import copy_store
 from rr_indexer.writing.writer import Writer
 from rr_mappings.documents import Document

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
+from rr_indexer.ingestion.checking import check, repair
 from rr_indexer.writing import entity_counts
-from rr_indexer.writing.checking import check, repair
 from rr_indexer.writing.writer import Writer
 from rr_mappings.documents import Annotated, Document, Mention
 from rr_mappings.entities import Variant

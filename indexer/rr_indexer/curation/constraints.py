@@ -1,6 +1,6 @@
 """What the corrections in force demand of the resolver."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from rr_indexer.curation.correction_log import Correction, apply_splits, current_ids, in_force
@@ -15,13 +15,15 @@ def _keys(writings: Iterable[str], kind: str) -> list[str]:
 
 
 class Constraints:
-    def __init__(self, log: Sequence[Correction]) -> None:
+    def __init__(self, log: Sequence[Correction], restored: Collection[str] = ()) -> None:
+        """`restored` are entities whose mentions an undo has put back, which the writings do not know yet."""
         self._log = in_force(log)
         self._ids = current_ids(self._log)
-        self.protected = frozenset(self._ids.values())
+        self.protected = frozenset(self._ids.values()).union(restored)
         """The entities that keep their mentions and their ids."""
+        self.merged = frozenset(id for id, now in self._ids.items() if id != now)
         gone = [one for one in self._log if one.action == "suppress"]
-        self._suppressed = {one.entity.id for one in gone}
+        self.suppressed = {one.entity.id for one in gone}
         self.suppressed_writings: Mapping[str, str] = {
             key: one.entity.id for one in gone for key in _keys(one.variants, one.entity.type)
         }
@@ -42,7 +44,7 @@ class Constraints:
 
     def applied(self, new: Annotated, old: Annotated) -> Annotated:
         """The newly resolved document as the user wants it."""
-        if not self._log:
+        if not self.protected:
             return new
         new = apply_splits(new, self._log)
         return replace(
@@ -55,7 +57,7 @@ class Constraints:
         pinned = [m for m in old if m.entity in self.protected or (not m.entity and m.type in ENTITY_TYPES)]
         covered = {offset for m in pinned for offset in range(m.start, m.end)}
         free = [
-            replace(m, entity=None) if m.entity in self._suppressed else m
+            replace(m, entity=None) if m.entity in self.suppressed else m
             for m in new
             if not covered or covered.isdisjoint(range(m.start, m.end))
         ]

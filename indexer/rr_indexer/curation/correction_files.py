@@ -119,8 +119,8 @@ class _Loader:
 
     def _find(self, reference: _Reference) -> str:
         known = self._ids.get(reference.id or reference.name, reference.id)
-        if known and (entity := current_entity(self._store, known)):
-            return entity.id
+        if known and current_entity(self._store, known):
+            return corrections.find_entity(self._store, known).id
         written = entities_named(self._store, [name_key(reference.name)], profiles=False)
         if len(written) == 1:
             found = written[0].id
@@ -139,9 +139,13 @@ class _Loader:
             return self._split(self._find(entry.split), entry)
         if entry.rename:
             return self._rename(self._find(entry.rename), entry.to)
-        if entry.suppress and not self._suppressed & {entry.suppress.id, entry.suppress.name}:
+        if entry.suppress and not self._is_gone(entry.suppress):
             return corrections.suppress(self._writer, self._find(entry.suppress))
         return None
+
+    def _is_gone(self, reference: _Reference) -> bool:
+        entity = current_entity(self._store, reference.id) if reference.id else None
+        return bool(self._suppressed & {reference.id, reference.name} or (entity and entity.is_retired))
 
     def _rename(self, id: str, name: str) -> Correction | None:
         if self._names.setdefault(id, name) != name:

@@ -1,6 +1,6 @@
 """The log of users' corrections, which of them are contradictory, and what they mean for new documents."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
@@ -78,6 +78,11 @@ def read_log(store: Store) -> list[Correction]:
 
 def in_force(log: Sequence[Correction]) -> list[Correction]:
     return [correction for correction in log if not correction.undone]
+
+
+def undone_since(log: Sequence[Correction], known: Container[int]) -> set[str]:
+    """The entities of the corrections that are undone, except those with the `known` numbers."""
+    return {id for one in log if one.undone and one.number not in known for id in one.ids}
 
 
 def current_ids(log: Sequence[Correction]) -> dict[str, str]:

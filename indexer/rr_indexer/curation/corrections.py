@@ -39,6 +39,11 @@ LONGEST_NAME = 200
 
 def find_entity(store: Store, reference: str) -> Entity:
     if reference and (entity := current_entity(store, reference)):
+        if entity.is_retired:
+            raise CorrectionError(
+                f"{entity.name} ({entity.id}) turned out to be no name, so no document mentions it now. "
+                "If it is one, list it in names.files and ingest with --force."
+            )
         return entity
     bearers = entities_named(store, [name_key(reference)])
     named = [one for one in bearers if one.name == reference]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from rr_indexer.ingestion.refitting import REFIT_RECORD
 from rr_indexer.ingestion.related_terms.generations import Freshness, freshness
+from rr_indexer.ingestion.resolving.agenda import waiting_documents
 from rr_mappings.format_record import FORMAT_RECORD
 from rr_mappings.lease import read_lease
 from rr_mappings.query import Everything
@@ -25,6 +26,8 @@ class Status:
     writer: str | None
     pending: int
     """Documents of a batch that is being written, or was interrupted."""
+    waiting: int
+    """Documents that are stored, and have yet to be given their entities."""
 
 
 def store_status(store: Store) -> Status:
@@ -43,4 +46,5 @@ def store_status(store: Store) -> Status:
         rejected=store.count(Table.REJECTS),
         writer=str(writing.holder) if writing.is_held() else None,
         pending=len(writing.pending.documents) if writing.pending else 0,
+        waiting=waiting_documents(store),
     )

@@ -1,4 +1,4 @@
-"""Verifies that everything derived from the documents agrees with them, and mends what does not."""
+"""Verifies that the mention rows and entities agree with the documents, and mends those that do not."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,12 +8,9 @@ from rr_indexer.identity.archive.summary import sightings_of
 from rr_indexer.writing.writer import Writer
 from rr_mappings.batching import batched
 from rr_mappings.entities import Sighting
-from rr_mappings.errors import StoreError
-from rr_mappings.lease import read_lease
 from rr_mappings.lookup import all_documents
 from rr_mappings.query import Everything
 from rr_mappings.rows import SIGHTING_FIELDS, entity_from, mention_row_id, sighting_from
-from rr_mappings.settings import Settings
 from rr_mappings.store import Store, Table
 
 _AT_ONCE = 500
@@ -24,33 +21,21 @@ class Problem:
     description: str
     document: str | None = None
     entity: str | None = None
+    writing: str | None = None
 
 
-def check(store: Store) -> list[Problem]:
-    """Reads the whole store, and writes nothing. Memory grows with the entities, not the documents."""
-    before = read_lease(store)
-    problems = list(_problems(store))
-    after = read_lease(store)
-    if problems and (before.is_held() or before.epoch != after.epoch):
-        raise StoreError("The store was written to during the check: stop the ingest, or use --repair.")
-    if after.pending and not after.is_held():
-        problems.insert(0, Problem("a batch was interrupted, and the next ingest will finish it"))
-    return problems
-
-
-def repair(store: Store, settings: Settings) -> list[Problem]:
+def repair_rows(writer: Writer) -> list[Problem]:
     """Returns what was wrong. Other writers wait meanwhile."""
-    writer = Writer(store, settings.ingest)
     with writer.lease():
-        store.refresh()
-        problems = list(_problems(store))
+        writer.store.refresh()
+        problems = list(row_problems(writer.store))
         for batch in batched(problems, _AT_ONCE):
             documents = sorted({problem.document for problem in batch if problem.document})
             writer.repair(documents, {problem.entity for problem in batch if problem.entity})
     return problems
 
 
-def _problems(store: Store) -> Iterator[Problem]:
+def row_problems(store: Store) -> Iterator[Problem]:
     documents: Counter[str] = Counter()
     variants: defaultdict[str, Counter[str]] = defaultdict(Counter)
     rows_found = 0

@@ -80,8 +80,9 @@ class Writer:
         """Store and remove documents, and bring their mention rows and entities into line.
 
         Of each of `edits`, only `name`, `renamed` and `redirect` are taken. An entity that is left with no
-        documents is removed, unless it redirects. Returns why the engine refused any documents, by id.
-        Documents are `counted` towards the next refit, unless only their entities have changed.
+        documents is removed, unless it redirects, and one that has documents never redirects. Returns why
+        the engine refused any documents, by id. They are `counted` towards the next refit, unless only
+        their entities have changed.
         """
         documents = {annotated.document.id: annotated for annotated in changed}
         ids = [*documents, *removed]
@@ -180,9 +181,7 @@ class Writer:
         old_rows: Sequence[str],
     ) -> None:
         entities = {
-            id: replace(
-                e, label=e.label or label_of(e), redirect=None if e.documents and e.is_retired else e.redirect
-            )
+            id: replace(e, label=e.label or label_of(e), redirect=None if e.documents else e.redirect)
             for id, e in counted.items()
         }
         labels = {id: entity.label for id, entity in entities.items()}

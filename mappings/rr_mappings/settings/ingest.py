@@ -13,7 +13,7 @@ class IngestSettings(Section):
     source_api_key: SecretStr | None = None
     """The API key for --from-index, when that index is on another cluster than the store."""
     batch_size: int = Field(default=500, ge=1, le=10_000)
-    """Documents resolved and written at a time."""
+    """Documents stored at a time. They are given their entities four batches at a time."""
     lease_seconds: float = Field(default=30, gt=0)
     """How long a writer may fall silent before another takes over."""
     wait_seconds: float = Field(default=600, ge=0)
@@ -27,4 +27,4 @@ class IngestSettings(Section):
     refit_changes: int = Field(default=1000, ge=1)
     """With --watch, never refit for fewer changes than this."""
     refit_max_documents: int = Field(default=50_000, ge=0)
-    """With --watch, never refit a larger store than this, since a refit holds all its names in memory."""
+    """Only `refit` and an upgrade hold the names of a larger store in memory; --watch never refits it."""

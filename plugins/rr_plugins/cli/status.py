@@ -33,7 +33,7 @@ def status(
     problems = None
     with open_store(settings) as store:
         if check or repair:
-            from rr_indexer.writing import checking
+            from rr_indexer.ingestion import checking
 
             mended = checking.repair(store, settings) if repair else []
             problems = checking.check(store)
@@ -58,6 +58,8 @@ def _lines(found: "Status") -> Iterator[tuple[str, str]]:
     yield "Format", f"version {found.format}" + (f", {decimal(found.bytes)}" if found.bytes else "")
     months = f", from {found.first_month} to {found.last_month}" if found.first_month else ""
     yield "Documents", f"{found.documents:,}{months}"
+    if found.waiting:
+        yield "Waiting", f"{found.waiting:,} documents get their entities when an ingest next finishes"
     yield "Entities", f"{found.entities:,}, in {found.mention_rows:,} mention rows"
     lexicon = found.lexicon
     if lexicon.built:
@@ -80,6 +82,6 @@ def _show_problems(problems: "list[Problem]", mended: int) -> None:
         return
     out.print(f"\nProblems: {len(problems):,} ('rr-index status --repair' mends them)", style="red")
     for problem in problems[:_PROBLEMS_SHOWN]:
-        about = {"document": problem.document, "entity": problem.entity}
+        about = {"document": problem.document, "entity": problem.entity, "writing": problem.writing}
         subject = ", ".join(f"{kind} {id}" for kind, id in about.items() if id) or "store"
         out.print(printable(f"{subject}: {problem.description}"), soft_wrap=True)

@@ -12,6 +12,11 @@ def _id(seed: str, attempt: int) -> str:
     return "e" + b32encode(digest).decode().lower()[:9]
 
 
+def first_id(seed: str) -> str:
+    """What `mint` gives unless it is taken."""
+    return _id(seed, 0)
+
+
 def mint(seeds: Sequence[str], taken: Callable[[list[str]], Collection[str]] = lambda _: ()) -> list[str]:
     """A new id for each seed. `taken` says which of some ids are in use."""
     minted: dict[int, str] = {}

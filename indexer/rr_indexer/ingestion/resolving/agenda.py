@@ -22,6 +22,8 @@ class Agenda:
     """Whether every writing must be counted, as after an upgrade."""
     unfinished: Sequence[str] = ()
     """The writings that a round had begun to store."""
+    dropped: Sequence[str] = ()
+    """The ids that those have given up, and that documents may still have."""
     undone: Sequence[int] = ()
     """The corrections that the writings already know to be undone."""
     calibration: Mapping[str, Any] | None = None
@@ -42,6 +44,10 @@ def note_losses(writer: Writer, keys: Sequence[str]) -> None:
         note = {"id": f"{_LOST} {secrets.token_hex(8)}", "blocks": [_LOST], "packed": " ".join(keys)}
         writer.store.put(Table.WRITINGS, [note], writer.epoch)
         writer.store.refresh(Table.WRITINGS)
+
+
+def is_note(id: str) -> bool:
+    return id.startswith(f"{_LOST} ")
 
 
 def losses(store: Store) -> tuple[list[str], Counter[str]]:

@@ -11,6 +11,7 @@ from rr_indexer.identity.archive.records import Writing
 from rr_indexer.identity.document.reading import PARTNERS, TYPES, Reading, Use, unpacked
 from rr_indexer.identity.parsing.name import fold
 from rr_mappings.batching import batched
+from rr_mappings.documents import ENTITY_TYPES
 from rr_mappings.rows import WAITING
 from rr_mappings.store import Row, Store, Table
 
@@ -32,15 +33,22 @@ class Gathered(NamedTuple):
     """Tells whether the document is still the one that was read."""
 
 
+def _label(use: Use, entity_at: Mapping[tuple[bool, int, int], str]) -> str | None:
+    for place in use.places():
+        if place in entity_at:
+            return entity_at[place]
+    return None
+
+
 def gathered(row: Row) -> Gathered:
     reading, is_waiting = unpacked(row["id"], row["reading"]), bool(row.get(WAITING))
     entity_at = {
         (in_title, start, end): entity or SUPPRESSED
         for in_title, field in ((False, "mentions"), (True, "title_mentions"))
         for start, end, kind, entity, *_ in row.get(field, ())
-        if entity or not is_waiting
+        if entity or (kind in ENTITY_TYPES and not is_waiting)
     }
-    labels = [entity_at.get(next(use.places())) for use in reading.uses] if entity_at else []
+    labels = [_label(use, entity_at) for use in reading.uses] if entity_at else []
     return Gathered(reading, labels, is_waiting, hash(row["reading"]))
 
 

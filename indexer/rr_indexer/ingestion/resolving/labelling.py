@@ -2,14 +2,18 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from rr_indexer.curation.constraints import Constraints
-from rr_indexer.curation.correction_log import read_log
+from rr_indexer.curation.correction_log import read_log, undone_since
+from rr_indexer.identity.archive.calibration import Calibration
 from rr_indexer.identity.archive.choosing import Chooser
 from rr_indexer.identity.archive.mentions import placed, with_names
+from rr_indexer.identity.archive.records import Writing
 from rr_indexer.identity.archive.stored import StoredWritings
+from rr_indexer.identity.archive.thresholds import Thresholds
 from rr_indexer.identity.document.reading import unpacked
 from rr_indexer.writing.writer import Writer
 from rr_mappings.documents import Annotated
@@ -19,18 +23,22 @@ from rr_mappings.store import Store, Table
 
 
 def labelled(
-    store: Store, documents: Sequence[Annotated], known: StoredWritings, chooser: Chooser
+    store: Store,
+    documents: Sequence[Annotated],
+    known: StoredWritings,
+    chooser: Chooser,
+    constraints: Constraints,
+    revived: Collection[str] = (),
 ) -> list[Annotated]:
-    """Call this under the writer's lease, so that no correction comes between it and the commit."""
+    """Read the constraints and call this under the writer's lease, so no correction precedes the commit."""
     readings = [unpacked(each.document.id, each.reading) for each in documents]
     chooser = chooser._replace(
         writings=known.with_bearers(key for each in documents for key in each.writings)
     )
     names = [placed(reading, chooser.senses(reading)) for reading in readings]
-    ids = sorted({node.sense.entity for own in names for *_, node in own})
-    rows = store.get(Table.ENTITIES, ids, ["redirect"])
+    ids = {node.sense.entity for own in names for *_, node in own}
+    rows = store.get(Table.ENTITIES, sorted(ids - (set(revived) - constraints.merged)), ["redirect"])
     redirects = {id: row["redirect"] for id, row in rows.items() if row.get("redirect")}
-    constraints = Constraints(read_log(store))
     return [
         constraints.applied(with_names(old, own, redirects), old)
         for old, own in zip(documents, names, strict=True)
@@ -38,23 +46,42 @@ def labelled(
 
 
 def _moves(old: Annotated, new: Annotated) -> Iterator[tuple[str, str]]:
-    """Each mention's former entity, and that of the name which now overlaps it."""
+    """Each mention's former entity, and that of the name which now overlaps it; or itself, if none does."""
     for before, after in ((old.mentions, new.mentions), (old.title_mentions, new.title_mentions)):
         ends = [mention.end for mention in after]
         for mention in before:
-            n = bisect_right(ends, mention.start)
-            if mention.entity and n < len(after) and after[n].start < mention.end and (id := after[n].entity):
-                yield mention.entity, id
+            if mention.entity:
+                n = bisect_right(ends, mention.start)
+                overlapping = after[n].entity if n < len(after) and after[n].start < mention.end else None
+                yield mention.entity, overlapping or mention.entity
+
+
+class Learned(NamedTuple):
+    """What a round has learned, and from what."""
+
+    writings: Mapping[str, Writing | None]
+    """The rows to write, and None for those to remove."""
+    documents: Sequence[str]
+    """Those whose entities may change."""
+    calibration: Calibration
+    waiting: Mapping[str, int]
+    """The signatures of the waiting documents that were counted."""
+    revived: Collection[str]
+    """The ids that are to redirect no longer."""
+    dropped: Collection[str] = ()
+    """The ids that writings have given up."""
 
 
 class Relabelling:
     """One round's writes. An id redirects in the same commit that takes its last mention."""
 
     def __init__(
-        self, writer: Writer, known: StoredWritings, chooser: Chooser, read: Mapping[str, int]
+        self, writer: Writer, learned: Learned, thresholds: Thresholds, undone: Container[int]
     ) -> None:
-        """`read` has the signature of each waiting document that the round has counted."""
-        self._writer, self._known, self._chooser, self._read = writer, known, chooser, read
+        """`undone` has the numbers of the corrections that the round knew to be undone."""
+        self._writer, self._learned, self._undone = writer, learned, undone
+        self._known = StoredWritings(writer.store, learned.writings)
+        self._chooser = Chooser({}, learned.calibration.context, thresholds)
         self._successors: dict[str, Counter[str]] = defaultdict(Counter)
 
     def commit(self, ids: Sequence[str]) -> None:
@@ -64,11 +91,15 @@ class Relabelling:
                 each
                 for each in documents_by_id(store, ids)
                 if each.reading
-                and (not each.is_waiting or self._read.get(each.document.id) == hash(each.reading))
+                and (not each.is_waiting or self._learned.waiting.get(each.document.id) == hash(each.reading))
             ]
-            pairs = zip(documents, labelled(store, documents, self._known, self._chooser), strict=True)
+            log = read_log(store)
+            constraints = Constraints(log, undone_since(log, self._undone))
+            named = labelled(store, documents, self._known, self._chooser, constraints, self._learned.revived)
             changed = [
-                (old, replace(new, is_waiting=False)) for old, new in pairs if old.is_waiting or new != old
+                (old, replace(new, is_waiting=False))
+                for old, new in zip(documents, named, strict=True)
+                if old.is_waiting or new != old
             ]
             if changed:
                 self._writer.commit([new for _, new in changed], edits=self._ended(changed), counted=False)
@@ -85,7 +116,9 @@ class Relabelling:
                         self._successors[id][successor] += 1
         entities = entities_by_id(self._writer.store, leaving.keys() - staying, profiles=False)
         return [
-            replace(entity, redirect=max(successors, key=successors.__getitem__, default=id))
+            replace(
+                entity, redirect=max(successors, key=lambda each: (successors[each], each != id), default=id)
+            )
             for id, entity in entities.items()
             if entity.documents == leaving[id]
             for successors in [self._successors[id]]

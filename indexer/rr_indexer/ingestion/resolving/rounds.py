@@ -5,10 +5,9 @@ The writer's lease is held only while writing, so corrections and other ingests 
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from rr_indexer.curation.constraints import Constraints
-from rr_indexer.curation.correction_log import Correction, read_log
+from rr_indexer.curation.correction_log import Correction, read_log, undone_since
 from rr_indexer.curation.moving import finish_correction
 from rr_indexer.identity.archive.calibration import Calibration, calibrated
 from rr_indexer.identity.archive.choosing import Chooser, outcome
@@ -21,19 +20,21 @@ from rr_indexer.ingestion.resolving import gathering
 from rr_indexer.ingestion.resolving.agenda import (
     Agenda,
     has_work,
+    is_note,
     losses,
     read_agenda,
     waiting_documents,
     write_agenda,
 )
 from rr_indexer.ingestion.resolving.gathering import Gathered
-from rr_indexer.ingestion.resolving.labelling import Relabelling
+from rr_indexer.ingestion.resolving.labelling import Learned, Relabelling
 from rr_indexer.ingestion.resolving.naming import Naming
 from rr_indexer.ingestion.resolving.rereading import reread
 from rr_indexer.ingestion.running.gc_thresholds import collecting_seldom
 from rr_indexer.writing.writer import Writer
 from rr_mappings.batching import batched
 from rr_mappings.lease import Lease, LeaseName
+from rr_mappings.lookup import documents_mentioning
 from rr_mappings.settings import Settings
 from rr_mappings.store import Store, Table
 
@@ -44,16 +45,6 @@ _BATCHES_A_COMMIT = 4
 """Each commit writes the common entities again, so these are larger than the batches of tagging."""
 
 Progress = Callable[[str], object]
-
-
-class _Learned(NamedTuple):
-    writings: Mapping[str, Writing | None]
-    """The rows to write, and None for those to remove."""
-    documents: Sequence[str]
-    """Those whose entities may change."""
-    calibration: Calibration
-    waiting: Mapping[str, int]
-    """The signatures of the waiting documents that were counted."""
 
 
 def stored_chooser(store: Store, settings: Settings) -> Chooser:
@@ -68,7 +59,7 @@ def _signatures(documents: Iterable[Gathered]) -> dict[str, int]:
 
 def _from_everything(
     writer: Writer, settings: Settings, log: Sequence[Correction], progress: Progress
-) -> _Learned:
+) -> Learned:
     store, thresholds = writer.store, Thresholds.of(settings.identity)
     documents, unread = [], []
     for row in store.scan(Table.DOCUMENTS, gathering.FIELDS):
@@ -85,22 +76,22 @@ def _from_everything(
     calibration = calibrated(seen, Calibration.from_json())
     found = resolution(seen, {}, None, calibration, thresholds)
     chooser = Chooser({}, calibration.context, thresholds)
-    writings = Naming(store, found, seen.keys(), None).writings(documents, chooser, Constraints(log))
-    gone = dict.fromkeys(row["id"] for row in store.scan(Table.WRITINGS, []) if " " not in row["id"])
+    named = Naming(store, found, seen.keys(), None, Constraints(log)).named(documents, chooser)
+    gone = dict.fromkeys(row["id"] for row in store.scan(Table.WRITINGS, []) if not is_note(row["id"]))
     ids = [one.reading.document for one in documents]
-    return _Learned({**gone, **writings}, ids, calibration, _signatures(documents))
+    return Learned({**gone, **named.writings}, ids, calibration, _signatures(documents), named.revived)
 
 
 def _from_changes(
     store: Store, settings: Settings, log: Sequence[Correction], agenda: Agenda, lost: Mapping[str, int]
-) -> _Learned:
+) -> Learned:
     known, chooser = StoredWritings(store), stored_chooser(store, settings)
     documents = gathering.waiting(store)
     readings = [one.reading for one in documents]
     changes = gathering.arrivals(readings, known.writings(key for one in readings for key in one.keys_used()))
     changes.update(lost)
     before = known.writings(changes)
-    undone = {id for one in log if one.undone and one.number not in agenda.undone for id in one.ids}
+    undone = undone_since(log, agenda.undone)
     due = gathering.due_keys(readings, changes, chooser._replace(writings=before))
     due.update(agenda.unfinished, known.of_entities(undone))
 
@@ -111,7 +102,7 @@ def _from_changes(
     seen |= {key: [] for key in due.difference(seen)}
     calibration = Calibration.from_json(agenda.calibration)
     found = resolution(seen, counts, known, calibration, chooser.thresholds)
-    learned = Naming(store, found, due, known).writings(documents, chooser, Constraints(log))
+    learned, revived, outdated = Naming(store, found, due, known, Constraints(log)).named(documents, chooser)
 
     former = known.writings({*due, *learned})
     moved = [key for key in {*due, *learned} if outcome(former.get(key)) != outcome(learned.get(key))]
@@ -120,8 +111,19 @@ def _from_changes(
         writing = learned.get(key, before[key])
         writings[key] = writing._replace(changes=writing.changes + changes[key])
     waiting = _signatures(documents[: len(readings)])
-    relabelled = sorted({*waiting, *gathering.documents_with(store, {*moved, *agenda.unfinished})})
-    return _Learned(writings, relabelled, calibration, waiting)
+    # A document can have an entity without any of its writings, as by a lone surname.
+    dropped = _entities(former.values()) - _entities(learned.values())
+    relabelled = {
+        *waiting,
+        *outdated,
+        *gathering.documents_with(store, {*moved, *agenda.unfinished}),
+        *documents_mentioning(store, {*dropped, *undone, *agenda.dropped}),
+    }
+    return Learned(writings, sorted(relabelled), calibration, waiting, revived, dropped)
+
+
+def _entities(writings: Iterable[Writing]) -> set[str]:
+    return {sense.entity for writing in writings for sense in writing.senses}
 
 
 def _store_writings(writer: Writer, writings: Mapping[str, Writing | None], notes: Collection[str]) -> None:
@@ -136,36 +138,44 @@ def _store_writings(writer: Writer, writings: Mapping[str, Writing | None], note
     store.refresh(Table.WRITINGS)
 
 
+def _is_mostly_new(store: Store, settings: Settings) -> bool:
+    waiting, stored = waiting_documents(store), store.count(Table.DOCUMENTS)
+    return _MOSTLY_NEW * stored <= waiting and stored - waiting <= settings.ingest.refit_max_documents
+
+
+def _round(writer: Writer, turn: Lease, settings: Settings, progress: Progress, everything: bool) -> None:
+    store = writer.store
+    finish_correction(writer)
+    store.refresh(Table.DOCUMENTS, Table.WRITINGS)
+    agenda, log, (notes, lost) = read_agenda(store), read_log(store), losses(store)
+    everything = everything or agenda.everything or _is_mostly_new(store, settings)
+    progress("Working out who is who")
+    if everything:
+        learned = _from_everything(writer, settings, log, progress)
+    else:
+        learned = _from_changes(store, settings, log, agenda, lost)
+
+    progress("Storing the entities")
+    turn.renew()
+    begun = [""] if everything else sorted({*agenda.unfinished, *learned.writings})
+    dropped = sorted({*agenda.dropped, *learned.dropped})
+    write_agenda(store, replace(agenda, everything=everything, unfinished=begun, dropped=dropped))
+    _store_writings(writer, learned.writings, notes)
+    undone = [one.number for one in log if one.undone]
+    relabelling = Relabelling(writer, learned, Thresholds.of(settings.identity), undone)
+    for batch in batched(learned.documents, _BATCHES_A_COMMIT * settings.ingest.batch_size):
+        turn.renew()
+        relabelling.commit(batch)
+    turn.renew()
+    write_agenda(store, Agenda(undone=undone, calibration=learned.calibration.to_json()))
+
+
 @collecting_seldom()
 def resolve_waiting(writer: Writer, settings: Settings, progress: Progress, everything: bool = False) -> None:
     """Bring the entities into line with the documents. With `everything`, trust nothing that was counted."""
     store = writer.store
-    if not everything and not has_work(store):
-        return
-    with Lease(store, settings.ingest, LeaseName.RESOLVER) as turn:
-        finish_correction(writer)
-        store.refresh(Table.DOCUMENTS, Table.WRITINGS)
-        agenda, log, (notes, lost) = read_agenda(store), read_log(store), losses(store)
-        waiting, stored = waiting_documents(store), store.count(Table.DOCUMENTS)
-        is_mostly_new = (
-            _MOSTLY_NEW * stored <= waiting and stored - waiting <= settings.ingest.refit_max_documents
-        )
-        everything = everything or agenda.everything or is_mostly_new
-        progress("Working out who is who")
-        if everything:
-            learned = _from_everything(writer, settings, log, progress)
-        else:
-            learned = _from_changes(store, settings, log, agenda, lost)
-
-        progress("Storing the entities")
-        turn.renew()
-        begun = [""] if everything else sorted({*agenda.unfinished, *learned.writings})
-        write_agenda(store, replace(agenda, everything=everything, unfinished=begun))
-        _store_writings(writer, learned.writings, notes)
-        chooser = Chooser({}, learned.calibration.context, Thresholds.of(settings.identity))
-        relabelling = Relabelling(writer, StoredWritings(store, learned.writings), chooser, learned.waiting)
-        for batch in batched(learned.documents, _BATCHES_A_COMMIT * settings.ingest.batch_size):
-            turn.renew()
-            relabelling.commit(batch)
-        undone = [one.number for one in log if one.undone]
-        write_agenda(store, Agenda(undone=undone, calibration=learned.calibration.to_json()))
+    if everything or has_work(store):
+        with Lease(store, settings.ingest, LeaseName.RESOLVER) as turn:
+            _round(writer, turn, settings, progress, everything)
+            while undone_since(read_log(store), read_agenda(store).undone):
+                _round(writer, turn, settings, progress, False)

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from rr_indexer.curation.constraints import Constraints
+from rr_indexer.curation.correction_log import read_log
 from rr_indexer.identity.archive.stored import StoredWritings
 from rr_indexer.ingestion.resolving.agenda import note_losses
 from rr_indexer.ingestion.resolving.labelling import labelled
@@ -22,6 +24,7 @@ def store_waiting(
         note_losses(writer, [key for row in stored.values() for key in row.get("writings", ())])
         # A new version takes the entities known so far, so that one which only it names does not lapse.
         if updated := [each for id, each in by_id.items() if id in stored]:
-            known = labelled(store, updated, StoredWritings(store), stored_chooser(store, settings))
+            chooser, constraints = stored_chooser(store, settings), Constraints(read_log(store))
+            known = labelled(store, updated, StoredWritings(store), chooser, constraints)
             by_id |= {each.document.id: each for each in known}
         return writer.commit(list(by_id.values()), removed)
