@@ -11,12 +11,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
-from rr_indexer.ingestion.reidentify import reidentify
-
+from benchmarks.table import row
 from rr_indexer.evaluation.identity import b_cubed, judge, scores
 from rr_indexer.evaluation.marked import read_marked
+from rr_indexer.evaluation.paper_tasks import name_expansion, similar_writings
 from rr_indexer.identity.models import Method, resolve
-from rr_indexer.ingestion.resolving import resolve_batch
+from rr_indexer.ingestion.marked import store_marked
+from rr_indexer.ingestion.refitting import refit
 from rr_indexer.writing.writer import Writer
 from rr_mappings.documents import NAME_TYPES, Annotated, Mention
 from rr_mappings.lookup import documents_by_id
@@ -28,23 +29,26 @@ PARTS = 10
 MISTYPED = 0.1
 
 
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
+def as_stored(gold: Annotated, stored: Annotated) -> Annotated:
+    """The labelled mentions with the store's entities. One that the store dropped has none."""
+    entities = {mention.start: mention.entity for mention in stored.mentions}
+    return replace(gold, mentions=tuple(replace(m, entity=entities.get(m.start)) for m in gold.mentions))
 
 
 def in_parts(gold: Sequence[Annotated]) -> tuple[float, float]:
     """B-cubed F1 of a store that was given the documents in ten batches, before and after a refit."""
     with tempfile.TemporaryDirectory() as folder, open_store(Settings(store=folder), create=True) as store:
-        writer, settings = Writer(store), Settings().identity
+        writer, settings = Writer(store), Settings()
 
         def score() -> float:
-            return b_cubed(judge(gold, list(documents_by_id(store, [one.document.id for one in gold])))).f1
+            stored = documents_by_id(store, [one.document.id for one in gold])
+            return b_cubed(judge(gold, list(map(as_stored, gold, stored)))).f1
 
         for part in range(PARTS):
             batch = gold[part * len(gold) // PARTS : (part + 1) * len(gold) // PARTS]
-            writer.commit(resolve_batch(store, batch, settings))
+            store_marked(writer, batch, settings)
         before = score()
-        reidentify(writer, settings)
+        refit(store, settings)
         return before, score()
 
 
@@ -60,12 +64,15 @@ def mistyped(gold: Sequence[Annotated]) -> list[Annotated]:
 
 def main(data: Path) -> None:
     sets = {s: [line.annotated for line in read_marked(data / "identity" / f"{s}.jsonl.gz")] for s in SETS}
-    row("Set", "Model", "B-cubed", "Pairs", "Written differently", *NAME_TYPES)
+    experiments = ("Written alike", "Expansions right", "Expansions given")
+    row("Set", "Model", "B-cubed", "Pairs", "Written differently", *NAME_TYPES, *experiments)
     for name, gold in sets.items():
         for method in get_args(Method):
-            found = scores(judge(gold, resolve(gold, method)))
+            judged = judge(gold, resolve(gold, method))
+            found, expansion = scores(judged), name_expansion(judged)
             measures = ("b3", "pairwise", "different_writings", *NAME_TYPES)
-            row(name, method, *(found[measure].f1 if measure in found else "" for measure in measures))
+            f1s = (found[measure].f1 if measure in found else "" for measure in measures)
+            row(name, method, *f1s, similar_writings(judged).f1, expansion.p, expansion.r)
     print()
     row("Set", "At once", "In ten parts", "Then refitted", "A tenth of the types wrong")
     for name, gold in sets.items():

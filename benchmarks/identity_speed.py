@@ -3,8 +3,6 @@
 python -m benchmarks.identity_speed DATA_FOLDER
 """
 
-import gzip
-import json
 import multiprocessing
 import sys
 import time
@@ -13,44 +11,53 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from rr_indexer.identity.models import resolve
+from benchmarks.entity_sets import texts_of
+from rr_indexer.identity.archive.resolution import chooser_of
+from rr_indexer.identity.archive.thresholds import Thresholds
+from rr_indexer.identity.document.reading import Reading
+from rr_indexer.identity.document.uses import read_found
+from rr_indexer.ingestion.running.gc_thresholds import collecting_seldom
 from rr_indexer.names.finder import NameFinder
 from rr_mappings.batching import batched
-from rr_mappings.documents import NAME_TYPES, Annotated, Document
 from rr_mappings.settings.names import NameSettings
 
 EVERY = 6
 """One article in this many, from every year."""
 
 
-def articles(data: Path) -> list[Document]:
-    lines = (line for path in sorted((data / "news" / "allsides").iterdir()) for line in gzip.open(path))  # noqa: SIM115
-    rows = (json.loads(line) for n, line in enumerate(lines) if n % EVERY == 0)
-    return [Document(str(row["id"]), row["text"], row["title"], row["date"]) for row in rows]
+@collecting_seldom()
+def resolving_seconds(readings: Sequence[Reading]) -> float:
+    chooser_of(readings[:1], Thresholds())  # reads the word lists
+    with threadpool_limits(1):
+        start = time.process_time()
+        chooser = chooser_of(readings, Thresholds())
+        for reading in readings:
+            chooser.senses(reading)
+        return time.process_time() - start
 
 
-def resolving_seconds(documents: Sequence[Annotated]) -> float:
-    resolve(documents[:1])  # reads the word lists
-    start = time.process_time()
-    resolve(documents)
-    return time.process_time() - start
-
-
+@collecting_seldom()
 def main(data: Path) -> None:
-    documents, finder = articles(data), NameFinder(NameSettings())
+    documents, finder = texts_of(data, "allsides")[::EVERY], NameFinder(NameSettings())
     start = time.process_time()
     with threadpool_limits(1):
-        analyses = (one for batch in batched(documents, 200) for one in finder.analyse(batch))
-        found = [Annotated(one.document, one.mentions, one.title_mentions) for one in analyses]
+        spotted = [
+            (one.document, spots) for batch in batched(documents, 200) for one, spots in finder.spot(batch)
+        ]
     finding = time.process_time() - start
+    readings = [read_found(*each) for each in spotted]
+    reading = time.process_time() - start - finding
     print(f"Finding names in {sum(len(one.text.split()) for one in documents):,} words: {finding:.1f} s")
-    for sample in (found[::10], found):
+    print(f"Making each document's reading: {reading:.1f} s")
+    for sample in (readings[::10], readings):
         # A new process each time, so that the second run gains nothing from the caches of the first.
         with multiprocessing.get_context("spawn").Pool(1) as pool:
             seconds = pool.apply(resolving_seconds, [sample])
-        names = sum(m.type in NAME_TYPES for one in sample for m in one.mentions + one.title_mentions)
-        print(f"Resolving {names:,} mentions: {seconds:.1f} s, {1e6 * seconds / names:.0f} µs each")
-    print(f"Resolving takes {seconds / finding:.2f} of the time of finding")
+        uses = sum(len(one.uses) for one in sample)
+        print(f"Resolving {uses:,} uses: {seconds:.1f} s, {1e6 * seconds / uses:.0f} µs each")
+    print(
+        f"Reading takes {reading / finding:.2f} of the time of finding, and resolving {seconds / finding:.2f}"
+    )
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ import statistics
 import subprocess
 import threading
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import accumulate
@@ -85,17 +85,27 @@ class Meter(Observer):
             self.peak |= Counter(ours=memory, engine=engine, together=memory + engine)
 
 
-def time_calls(owner: Any, name: str, stage: str, seconds: dict[str, float]) -> None:
-    original: Callable[..., Any] = getattr(owner, name)
+class Stages:
+    """This process's CPU seconds in chosen functions. A call inside another is counted once."""
 
-    def timed(*arguments: Any) -> Any:
-        began = time.process_time()
-        try:
-            return original(*arguments)
-        finally:
-            seconds[stage] = seconds.get(stage, 0) + time.process_time() - began
+    def __init__(self) -> None:
+        self.seconds: dict[str, float] = defaultdict(float)
 
-    setattr(owner, name, timed)
+    def time_calls(self, owner: Any, name: str, stage: str) -> None:
+        original: Callable[..., Any] = getattr(owner, name)
+
+        def uncounted() -> float:
+            return time.process_time() - sum(self.seconds.values())
+
+        def timed(*arguments: Any, **keywords: Any) -> Any:
+            before = uncounted()
+            try:
+                return original(*arguments, **keywords)
+            finally:
+                own = uncounted() - before
+                self.seconds[stage] += own
+
+        setattr(owner, name, timed)
 
 
 def tenths(meter: Meter, began: float, words: Sequence[int]) -> list[int]:
@@ -109,11 +119,12 @@ def tenths(meter: Meter, began: float, words: Sequence[int]) -> list[int]:
 def whole_ingest(
     archive: Path, words: Sequence[int], settings: Settings, engine: psutil.Process
 ) -> dict[str, Any]:
-    stages: dict[str, float] = {}
-    time_calls(batches, "resolve_batch", "resolving", stages)
-    time_calls(Writer, "commit", "counting and writing", stages)
-    time_calls(Writer, "relabel", "counting and writing", stages)
-    time_calls(ingesting, "relearn", "lexicon", stages)
+    timed = Stages()
+    timed.time_calls(batches, "resolve_waiting", "resolving")
+    timed.time_calls(ingesting, "resolve_waiting", "resolving")
+    timed.time_calls(Writer, "commit", "counting and writing")
+    timed.time_calls(Writer, "relabel", "counting and writing")
+    timed.time_calls(ingesting, "relearn", "lexicon")
     meter = Meter(engine)
     threading.Thread(target=meter.sample).start()
     engine_before, cpu_before, began = sum(engine.cpu_times()[:2]), time.process_time(), time.monotonic()
@@ -126,9 +137,9 @@ def whole_ingest(
     own = time.process_time() - cpu_before
     reaped = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - reaped_before
     stages = {
-        "reading and the rest": own - sum(stages.values()),
-        "workers: names, units and chains": max(reaped, sum(meter.workers.values())),
-        **stages,
+        "reading and the rest": own - sum(timed.seconds.values()),
+        "workers: names, units and readings": max(reaped, sum(meter.workers.values())),
+        **timed.seconds,
     }
     engine_cpu = sum(engine.cpu_times()[:2]) - engine_before
     return {
@@ -143,15 +154,15 @@ def whole_ingest(
     }
 
 
-def ten_more(documents: Sequence[Document], settings: Settings) -> dict[str, float]:
-    """The median seconds of three ingests of ten articles, with the modules already imported."""
+def a_few_more(count: int, documents: Sequence[Document], settings: Settings) -> dict[str, float]:
+    """The median seconds of three ingests of so many articles, with the modules already imported."""
     seconds: dict[str, list[float]] = {"full": [], "empty": []}
     for turn in range(3):
-        ten = [replace(document, id=f"more-{document.id}") for document in documents[turn::3][:10]]
-        for kind, place in (("full", settings), ("empty", override(settings, name=f"empty{turn}"))):
+        few = [replace(document, id=f"more-{count}-{document.id}") for document in documents[turn::3][:count]]
+        for kind, place in (("full", settings), ("empty", override(settings, name=f"empty{count}x{turn}"))):
             began = time.monotonic()
             with open_store(place, create=True) as store:
-                ingesting.ingest_items(store, ten, place)
+                ingesting.ingest_items(store, few, place)
             seconds[kind].append(time.monotonic() - began)
     return {kind: round(statistics.median(times), 2) for kind, times in seconds.items()}
 
@@ -199,7 +210,8 @@ def main() -> None:
         print(json.dumps(ours | {"times spaCy": round(ours["words a CPU second"] / peer, 1)}), flush=True)
         connection = connect(settings)
         print(json.dumps({table.value: index_size(connection, f"rr-{table}") for table in Table}))
-        print(json.dumps({"ten more articles, seconds": ten_more(sample, settings)}))
+        for count in (1, 10):
+            print(json.dumps({f"seconds for {count} more": a_few_more(count, sample, settings)}))
         print(json.dumps({"plain bulk indexing": plain_bulk(archive, settings, connection)}))
 
 

@@ -7,6 +7,7 @@ import argparse
 from pathlib import Path
 from statistics import mean
 
+from benchmarks.table import row
 from rr_indexer.evaluation.names import evaluate, read_labelled
 from rr_indexer.names.finder import NameFinder
 from rr_mappings.documents import Document
@@ -15,10 +16,6 @@ from training.examples import UNTAGGED
 from training.treebank import CODES, read_treebank
 
 SETS = ("conll2003", "dwie", "ieer", "worldwide")
-
-
-def row(*cells: object) -> None:
-    print("| " + " | ".join(f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in cells) + " |")
 
 
 def names(data: Path) -> None:

@@ -24,7 +24,7 @@ class Score:
     f1: float
 
 
-def _score(precision: float, recall: float) -> Score:
+def score_of(precision: float, recall: float) -> Score:
     f1 = 2 * precision * recall / (precision + recall) if precision + recall else 0
     return Score(round(100 * precision, 1), round(100 * recall, 1), round(100 * f1, 1))
 
@@ -44,7 +44,7 @@ def b_cubed(rows: Sequence[Judged]) -> Score:
     gold, found = Counter(row.gold for row in rows), Counter(row.found for row in rows)
     precision = sum(n * n / found[entity] for (_, entity), n in both.items())
     recall = sum(n * n / gold[entity] for (entity, _), n in both.items())
-    return _score(precision / (len(rows) or 1), recall / (len(rows) or 1))
+    return score_of(precision / (len(rows) or 1), recall / (len(rows) or 1))
 
 
 def _pairs(keys: Iterable[Hashable]) -> int:
@@ -58,7 +58,7 @@ def pairwise(rows: Sequence[Judged], written_differently: bool = False) -> Score
 
     both = count([(row.gold, row.found) for row in rows])
     found, gold = count([row.found for row in rows]), count([row.gold for row in rows])
-    return _score(both / (found or 1), both / (gold or 1))
+    return score_of(both / (found or 1), both / (gold or 1))
 
 
 def scores(rows: Sequence[Judged]) -> dict[str, Score]:
