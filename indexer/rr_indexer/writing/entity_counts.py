@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from rr_indexer.identity.archive.summary import summarise
+from rr_indexer.identity.archive.summary import summarise, without_descriptions
 from rr_mappings.batching import batched
 from rr_mappings.entities import Entity, Sighting, Variant
 from rr_mappings.lookup import sightings_by_entity
@@ -101,4 +101,5 @@ def _subtracted(entity: Entity, lost: Sequence[Sighting]) -> Entity:
     for seen in lost:
         counts -= Counter({variant.text: variant.count for variant in seen.variants})
     variants = tuple(Variant(text, count) for text, count in counts.most_common())
-    return replace(entity, documents=entity.documents - len(lost), variants=variants)
+    profile = without_descriptions(entity, lost)
+    return replace(entity, documents=entity.documents - len(lost), variants=variants, profile=profile)

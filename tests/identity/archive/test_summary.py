@@ -3,10 +3,10 @@ from dataclasses import replace
 
 import pytest
 
-from rr_indexer.identity.archive.summary import display_name, sightings_of, summarise
+from rr_indexer.identity.archive.summary import display_name, sightings_of, summarise, without_descriptions
 from rr_indexer.identity.models import resolve
 from rr_indexer.queries.prominence import lookup_keys, rank_entities
-from rr_mappings.entities import Entity, Variant
+from rr_mappings.entities import Entity, Sighting, Variant
 from tests.support.marking import document, documents
 
 BLANK = Entity("e", "", "PERSON")
@@ -44,11 +44,59 @@ def test_one_at_a_time_equals_all_at_once():
         ("But White House spokesman [P Marlin Fitzwater] said no.", "White House spokesman"),
         ("[P Ann Lee], chief economist at Acme, said so.", "chief economist at Acme"),
         ("[O Acme], a maker of anvils, said so.", "maker of anvils"),
+        ("[O Acme] <ACM>, the Dutch brewer, said so.", "Dutch brewer"),
+        ("Shares in Dutch brewer [O Acme] fell.", "Dutch brewer"),
+        ("[O Acme], a think tank that studies anvils, said so.", "think tank"),
+        ("But the Senate majority leader, [P Ann Lee], said no.", "Senate majority leader"),
+        ("They give President [P Ann Lee] credit.", "President"),
+        ("Former New Jersey Gov. [P Ann Lee] spoke.", "former New Jersey Governor"),
+        ("[P Ann Lee], the company's chairman, left.", "chairman"),
+        ("[P Ann Lee], 54, a lawyer in Leeds, left.", "lawyer in Leeds"),
+        ("They met [P Lee]. Later [P Ann Lee], a lawyer, left.", "lawyer"),
+        ("[L Hatra], a city in the north, fell.", "city in the north"),
+        ("The [M Hatch Act], a federal law, applies.", "federal law"),
+        ("He met [P Ann Lee], Deputy Director Tom Hale, and others.", ""),
+        ("He met the party leader, [P Ann Lee], and two others.", ""),
+        ("They will host [P Ann Lee] today.", ""),
+        ("He met the president. [P Ann Lee] did not.", ""),
+        ("What would a President [P Ann Lee] do?", ""),
+        ("He met future President [P Ann Lee] in 1990.", ""),
+        ("For [P Ann Lee], the senator told a reporter, it is over.", ""),
+        ("At [O Acme], the strike went on, and on.", ""),
+        ("He sued [O Acme], the Norvik Foundation, and others.", ""),
+        ("He told the company [O Acme] would bid.", ""),
         ("Yesterday Mr. [P Lee], however, said so.", ""),
     ],
 )
 def test_a_description_comes_from_the_text(text, description):
     assert entities(text)[0].description == description
+
+
+def described(entity, description, year, times=1):
+    seen = Sighting(
+        "d", "e", "PERSON", (Variant("Ann Lee", 1),), f"{year}-01-01", {"description": description}
+    )
+    return summarise(entity, [seen] * times)
+
+
+def test_a_new_title_can_displace_many_old_ones_a_story_at_a_time():
+    entity = BLANK
+    for n in range(30):
+        entity = described(entity, f"aide{n}", 2001, times=2)
+    for _ in range(4):
+        entity = described(entity, "Mayor", 2009)
+    assert entity.description == "Mayor"
+    assert len(entity.profile["descriptions"]) < 20
+
+
+def test_a_description_from_format_1_lasts_until_its_stories_are_read_again():
+    old = Entity("e", "Ann Lee", "PERSON", 9, (Variant("Ann Lee", 9),), "Sen.")
+    old = replace(old, profile={"descriptions": {"Sen.": 2, "give Sen.": 1}})
+    assert summarise(old, []).description == described(old, "Senator", 2001).description == "Sen."
+    lost = [Sighting("d", "e", "PERSON", (), "2001-01-01", {"description": "Sen."})] * 2
+    assert described(replace(old, profile=without_descriptions(old, lost)), "Senator", 2001).profile[
+        "descriptions"
+    ] == {"Senator": {"2001": 1}}
 
 
 def test_the_name_shown_is_a_full_one_as_written():
@@ -88,6 +136,11 @@ def test_a_period_replaces_the_prior():
     ("writings", "shown"),
     [
         ({"Norvex Media, LLC": 90, "Norvex Media": 5}, "Norvex Media"),
+        ({"Greens": 90, "Green": 40, "Green Party": 4}, "Green Party"),
+        ({"House": 90, "U.S. House": 9, "House of Delegates": 4}, "House of Delegates"),
+        ({"Norvex": 90, "Norvex Petroleum Ltd": 12}, "Norvex Petroleum Ltd"),
+        ({"Norvex": 90, "Norvex News": 12}, "Norvex"),
+        ({"NORVEXCO": 90, "Norvexco": 40}, "Norvexco"),
         ({"SFPC": 90, "al-Qanal": 2}, "SFPC"),
         ({"SFPC": 90, "Standing Forum on Ports and Canals": 2}, "Standing Forum on Ports and Canals"),
     ],

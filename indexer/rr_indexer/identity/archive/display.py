@@ -1,56 +1,111 @@
 """The name and the description by which an entity is shown."""
 
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
+from rr_indexer.identity.document.descriptions import head_of
 from rr_indexer.identity.parsing import word_lists
 from rr_indexer.identity.parsing.appearance import parse
+from rr_indexer.identity.parsing.name import Name
 from rr_indexer.identity.parsing.organisations import spells_out
 from rr_mappings.documents import NameType
 from rr_mappings.entities import Variant
 
-_DESCRIPTION_SHARE = 0.1
-"""A phrase seen once or twice describes an entity only if it is in this share of its documents."""
+_DESCRIBED_ONCE = 10
+_DESCRIBED_TWICE = 200
+"""An entity in more documents than these is not described by a noun seen so seldom: it may be another's."""
+_STRAY_SHARE = 0.03
 _FULL_NAME_SHARE = 0.005
 """A longer writing names the entity only if it has this share of the commonest one's mentions."""
+_KIND_SHARE = 0.02
+_BODIES = frozenset({"party", "department", "ministry"})
+_LONGEST_INITIALS = 6
 
 
 def display_name(variants: tuple[Variant, ...], kind: NameType) -> str:
     """The commonest full writing: "Barack Obama" rather than "Obama", and in mixed case if there is one."""
     if len(variants) == 1:
         return variants[0].text
-    usual = parse(variants[0].text, kind)
+    usual, most = parse(variants[0].text, kind), variants[0].count
 
-    def rank(variant: Variant) -> tuple[bool, bool, int, int]:
+    def rank(variant: Variant) -> tuple[int, bool, int, int]:
         name, text = parse(variant.text, kind), variant.text
         if usual.place:
-            is_full = "".join(text.lower().replace(".", "").replace(",", "").split()) == usual.key
+            fullness = int("".join(text.lower().replace(".", "").replace(",", "").split()) == usual.key)
         elif kind == "PERSON":
-            is_full = len(name.words) > 1 and len(name.words[0]) > 1 and not name.title
+            fullness = len(name.words) > 1 and len(name.words[0]) > 1 and not name.title
         else:
-            is_expansion = usual.is_acronym and usual.key not in name.words and spells_out(usual, name)
-            is_full = len(name.words) > 1 and (is_expansion or variant.count * 4 >= variants[0].count)
-        is_attested = variant.count >= _FULL_NAME_SHARE * variants[0].count
-        return (
-            is_full and is_attested,
-            not (text.isupper() and not name.is_acronym),
-            variant.count,
-            -len(text),
-        )
+            fullness = _fullness(variant, name, variants[0], usual)
+        is_shouted = text.isupper() and not (name.is_acronym and len(text) <= _LONGEST_INITIALS)
+        return fullness, not is_shouted, variant.count, -len(text)
 
-    best = max(variants, key=rank).text
+    best = max((variant for variant in variants if variant.count >= _FULL_NAME_SHARE * most), key=rank).text
     bare, comma, form = best.rpartition(", ")
-    return (
-        bare
-        if comma and form.lower().rstrip(".") in word_lists.LEGAL_FORMS and kind == "ORGANIZATION"
-        else best
-    )
+    has_form = comma and form.lower().rstrip(".") in word_lists.LEGAL_FORMS
+    return bare if has_form and kind == "ORGANIZATION" else best
 
 
-def best_description(counts: Mapping[str, int], documents: int) -> str:
-    """The commonest, but "Treasury Secretary" rather than a bare "Secretary" that is little commoner."""
+def _fullness(variant: Variant, name: Name, commonest: Variant, usual: Name) -> int:
+    """Best is a name that says what kind of body it is: "Republican Party", "House of Representatives"."""
+    if " " not in variant.text or len(name.words) < 2:
+        return 0
+    says_kind = not _BODIES.isdisjoint(name.words) or variant.text.startswith(f"{commonest.text} of ")
+    is_common = variant.count >= max(2, _KIND_SHARE * commonest.count)
+    if says_kind and is_common and (_BODIES.isdisjoint(usual.words) or " " not in commonest.text):
+        return 2
+    is_expansion = usual.is_acronym and usual.key not in name.words and spells_out(usual, name)
+    is_registered = bool(name.suffix) and name.words[0] == usual.words[0] and variant.count > 1
+    return is_expansion or variant.count * (10 if is_registered else 4) >= commonest.count
 
-    def rank(text: str) -> tuple[float, str]:
-        return counts[text] * (1 if text.lower().rstrip(".") in word_lists.ROLES else 3), text
 
-    usual = (text for text, count in counts.items() if count >= min(3, _DESCRIPTION_SHARE * documents))
-    return max(usual, key=rank, default="")
+class Description(NamedTuple):
+    """How some documents describe an entity."""
+
+    text: str
+    by_year: Mapping[str, int]
+    """Those documents by their year, which is empty if unknown."""
+
+    @property
+    def documents(self) -> int:
+        return sum(self.by_year.values())
+
+    @property
+    def years(self) -> list[str]:
+        """The first and the last, or one, or none. A few strays are left out: pages are revised later."""
+        dated = sorted(Counter(self.by_year).elements())[self.by_year.get("", 0) :]
+        strays = int(_STRAY_SHARE * len(dated))
+        return sorted({dated[strays], dated[-1 - strays]}) if dated else []
+
+
+def tallied(descriptions: Sequence[Description]) -> list[Description]:
+    """Those that differ only in capitals are one, written as it most often is. The commonest come first."""
+    if len(descriptions) == 1:
+        return list(descriptions)
+    writings: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
+    years: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
+    for text, by_year in descriptions:
+        for year, count in by_year.items():
+            writings[text.lower()][text] += count
+            years[text.lower()][year] += count
+    tally = [
+        Description(max(sorted(own), key=own.__getitem__), dict(years[key])) for key, own in writings.items()
+    ]
+    return sorted(tally, key=lambda each: (-each.documents, each.text))
+
+
+def credible(descriptions: Sequence[Description], documents: int) -> list[Description]:
+    """Best first: the commonest, but "Treasury Secretary" before a bare "Secretary" that is little commoner.
+
+    Those built round one noun vouch for each other, since stories seldom describe a firm in the same words.
+    """
+    heads: Counter[str] = Counter()
+    for each in descriptions:
+        heads[head_of(each.text)] += each.documents
+
+    def rank(each: Description) -> tuple[float, int, str]:
+        head, words = head_of(each.text), len(each.text.split())
+        return -(each.documents * (3 if words > 1 else 1) + heads[head] / 2), abs(words - 3), each.text
+
+    least = 1 + (documents > _DESCRIBED_ONCE) + (documents > _DESCRIBED_TWICE)
+    return sorted((each for each in descriptions if heads[head_of(each.text)] >= least), key=rank)

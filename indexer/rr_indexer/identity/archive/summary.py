@@ -1,19 +1,22 @@
 """An entity as the sum of its sightings."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from operator import itemgetter
-from typing import Any
+from typing import Any, cast
 
-from rr_indexer.identity.archive.display import best_description, display_name
+from rr_indexer.identity.archive.display import Description, credible, display_name, tallied
 from rr_indexer.identity.document.descriptions import description_of
+from rr_indexer.identity.document.reading import topic_in
 from rr_indexer.identity.document.surroundings import topic_words
 from rr_indexer.identity.parsing.appearance import blocks, parse
 from rr_mappings.documents import ENTITY_TYPES, Annotated, Mention, NameType
 from rr_mappings.entities import Entity, Sighting, Variant
 
-_DESCRIPTIONS = 8
+_DESCRIPTIONS = 12
+_LATEST_DESCRIPTIONS = 4
+"""Kept besides the commonest, or a new title could never gather the stories to displace an old one."""
 _TOPICS = 120
 _TOPIC_WORDS_OF_OTHERS = 16
 """Organisations and places have fewer namesakes than people, and keep less context."""
@@ -35,25 +38,64 @@ def _type_of(counts: Mapping[Any, int]) -> NameType:
 def sightings_of(annotated: Annotated) -> list[Sighting]:
     """One sighting for each entity that the document mentions."""
     document = annotated.document
-    by_entity: dict[str, list[tuple[str, Mention]]] = defaultdict(list)
+    by_entity: dict[str, list[Mention]] = defaultdict(list)
+    written: dict[str, list[str]] = defaultdict(list)
     for text, mentions in ((document.text, annotated.mentions), (document.title, annotated.title_mentions)):
         for mention in mentions:
             if mention.entity:
-                by_entity[mention.entity].append((text, mention))
-    topic = topic_words(document) if by_entity else ()
+                by_entity[mention.entity].append(mention)
+                written[mention.entity].append(" ".join(text[mention.start : mention.end].split()))
+    if not by_entity:
+        return []
+    in_title = Counter(mention.entity for mention in annotated.title_mentions)
+    topic = topic_in(annotated.reading) if annotated.reading else topic_words(document)
     of_people, of_others = " ".join(topic), " ".join(topic[:_TOPIC_WORDS_OF_OTHERS])
     sightings = []
     for entity, members in by_entity.items():
-        writings = [" ".join(text[mention.start : mention.end].split()) for text, mention in members]
+        writings, types = written[entity], [mention.type for mention in members]
         variants = _variants(Counter(writings)) if len(members) > 1 else (Variant(writings[0], 1),)
-        kind = _type_of(Counter([mention.type for _, mention in members]))
-        evidence = {
-            "terms": "" if parse(writings[0], kind).place else of_people if kind == "PERSON" else of_others,
-            "description": description_of(members, kind),
-        }
+        kind = _type_of(Counter(types)) if len(set(types)) > 1 else cast(NameType, types[0])
+        evidence = {}
+        if not parse(writings[0], kind).place:
+            in_text = members[: len(members) - in_title.get(entity, 0)]
+            evidence = {
+                "terms": of_people if kind == "PERSON" else of_others,
+                "description": description_of(document.text, annotated.mentions, in_text, kind),
+            }
         stored = {name: value for name, value in evidence.items() if value}
         sightings.append(Sighting(document.id, entity, kind, variants, document.date, stored))
     return sightings
+
+
+def descriptions_in(sightings: Iterable[Sighting]) -> list[Description]:
+    return [
+        Description(text, {(seen.date or "")[:4]: 1})
+        for seen in sightings
+        if (text := seen.evidence.get("description"))
+    ]
+
+
+def descriptions_kept(entity: Entity) -> list[Description]:
+    """Needs the profile. Format 1 kept counts without years, and only the one that it showed is taken."""
+    return [
+        Description(text, {"": counts} if isinstance(counts, int) else counts)
+        for text, counts in entity.profile.get("descriptions", {}).items()
+        if not isinstance(counts, int) or text == entity.description
+    ]
+
+
+def without_descriptions(entity: Entity, lost: Iterable[Sighting]) -> Mapping[str, Any]:
+    """The profile, less the descriptions in these sightings."""
+    kept = {each.text.lower(): (each.text, Counter(each.by_year)) for each in descriptions_kept(entity)}
+    for text, (year,) in descriptions_in(lost):
+        if own := kept.get(text.lower()):
+            own[1][year if own[1][year] > 0 else ""] -= 1
+    return {**entity.profile, "descriptions": {text: dict(+years) for text, years in kept.values() if +years}}
+
+
+def _worth_keeping(descriptions: Sequence[Description]) -> dict[str, Mapping[str, int]]:
+    latest = sorted(descriptions[_DESCRIPTIONS:], key=lambda each: max(each.by_year))[-_LATEST_DESCRIPTIONS:]
+    return dict([*descriptions[:_DESCRIPTIONS], *latest])
 
 
 def _topics(stored: Mapping[str, str], added: Iterable[str], own_words: Iterable[str]) -> dict[str, str]:
@@ -77,7 +119,7 @@ def summarise(base: Entity, sightings: Iterable[Sighting]) -> Entity:
     """The entity with the sightings added. Its id, label, redirect and a name that a user chose are kept."""
     writings = {variant.text: variant.count for variant in base.variants}
     types: dict[str, int] = dict(base.profile.get("types", ()))
-    descriptions: dict[str, int] = dict(base.profile.get("descriptions", ()))
+    sightings = list(sightings)
     dates = [date for date in (base.first_seen, base.last_seen) if date]
     terms = []
     for sighting in sightings:
@@ -85,8 +127,6 @@ def summarise(base: Entity, sightings: Iterable[Sighting]) -> Entity:
         types[sighting.type] = types.get(sighting.type, 0) + 1
         for variant in sighting.variants:
             writings[variant.text] = writings.get(variant.text, 0) + variant.count
-        if description := sighting.evidence.get("description"):
-            descriptions[description] = descriptions.get(description, 0) + 1
         if sighting.date:
             dates.append(sighting.date)
     if not writings:
@@ -95,15 +135,18 @@ def summarise(base: Entity, sightings: Iterable[Sighting]) -> Entity:
     name = display_name(variants, kind)
     words = _topics(base.profile.get("words", {}), " ".join(terms).split(), parse(name, kind).words)
     profile: dict[str, Any] = {"words": words, "types": types}
-    if descriptions:
-        profile["descriptions"] = _commonest(descriptions, _DESCRIPTIONS)
+    best = []
+    if descriptions := descriptions_kept(base) + descriptions_in(sightings):
+        descriptions = tallied(descriptions)
+        profile["descriptions"] = _worth_keeping(descriptions)
+        best = credible(descriptions, documents)
     return replace(
         base,
         name=base.name if base.renamed else name,
         type=kind,
         documents=documents,
         variants=variants,
-        description=best_description(descriptions, documents),
+        description=best[0].text if best else "",
         first_seen=min(dates, default=None),
         last_seen=max(dates, default=None),
         keys=_keys(variants[:_KEYED_VARIANTS], kind),

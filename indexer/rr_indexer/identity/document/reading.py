@@ -107,5 +107,11 @@ def unpacked(document: str, text: str) -> Reading:
     return Reading(document, [Use(*use) for use in uses], list(map(sys.intern, topic.split())), regions, year)
 
 
+def topic_in(text: str) -> list[str]:
+    """The topic of a packed reading, without the cost of its uses."""
+    topic: str = from_json(text)[1]
+    return topic.split()
+
+
 def with_reading(annotated: Annotated, reading: Reading) -> Annotated:
     return replace(annotated, reading=packed(reading), writings=tuple(reading.keys_used()))

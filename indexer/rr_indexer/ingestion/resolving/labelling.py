@@ -99,7 +99,7 @@ class Relabelling:
             changed = [
                 (old, replace(new, is_waiting=False))
                 for old, new in zip(documents, named, strict=True)
-                if old.is_waiting or new != old
+                if old.document.id in self._learned.waiting or new != old
             ]
             if changed:
                 self._writer.commit([new for _, new in changed], edits=self._ended(changed), counted=False)

@@ -79,7 +79,9 @@ def _from_everything(
     named = Naming(store, found, seen.keys(), None, Constraints(log)).named(documents, chooser)
     gone = dict.fromkeys(row["id"] for row in store.scan(Table.WRITINGS, []) if not is_note(row["id"]))
     ids = [one.reading.document for one in documents]
-    return Learned({**gone, **named.writings}, ids, calibration, _signatures(documents), named.revived)
+    # Those read again are written again, since their mention rows have an earlier format's descriptions.
+    waiting = dict.fromkeys(unread, 0) | _signatures(documents)
+    return Learned({**gone, **named.writings}, ids, calibration, waiting, named.revived)
 
 
 def _from_changes(
