@@ -17,6 +17,8 @@ class Steering:
     """The ids of entities. A typed name that can mean one of them means only that one."""
     wide: bool = False
     """Also find documents that have only associated terms, where the query requires no word."""
+    misc: bool = False
+    """List candidates of the type MISC too. Their names are expanded either way."""
 
 
 @dataclass(frozen=True, slots=True)

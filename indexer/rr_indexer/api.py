@@ -4,16 +4,17 @@ from rr_indexer.feeds.items import Rejection, Withdrawal
 from rr_indexer.feeds.reading import read_paths
 from rr_indexer.ingestion.ingesting import IngestReport, delete, ingest, ingest_items
 from rr_indexer.ingestion.refitting import refit
-from rr_indexer.lexicon.related import readings as related
 from rr_indexer.names.analysis import Analysis
 from rr_indexer.names.finder import NameFinder
 from rr_indexer.observer import Observer
+from rr_indexer.queries.listings import all_documents, all_entities, current_entity
 from rr_indexer.queries.prominence import Candidate
+from rr_indexer.queries.terms import related
 from rr_indexer.queries.who import seen_with, who
+from rr_indexer.queries.why import Reason, why
 from rr_mappings.documents import Annotated, Document, Mention
 from rr_mappings.entities import Entity, Variant
 from rr_mappings.errors import RrError
-from rr_mappings.lookup import all_documents, all_entities, current_entity
 from rr_mappings.opening import open_store
 from rr_mappings.query import Dated
 from rr_mappings.settings import Settings
@@ -31,6 +32,7 @@ __all__ = [
     "Mention",
     "NameFinder",
     "Observer",
+    "Reason",
     "Rejection",
     "RrError",
     "Settings",
@@ -50,4 +52,5 @@ __all__ = [
     "related",
     "seen_with",
     "who",
+    "why",
 ]

@@ -81,7 +81,10 @@ def mention_rows(annotated: Annotated, sightings: Sequence[Sighting], labels: Ma
         offsets.setdefault(mention.entity, []).append([mention.start, mention.end])
     in_headline = {mention.entity for mention in annotated.title_mentions}
     counts = {seen.entity: sum(variant.count for variant in seen.variants) for seen in sightings}
-    leading = sorted(counts, key=lambda entity: -counts[entity])[: MAX_OTHERS + 1]
+    listed = [
+        seen.entity for seen in sightings if seen.type != "MISC"
+    ]  # no chart can filter `others` by type
+    leading = sorted(listed, key=lambda entity: -counts[entity])[: MAX_OTHERS + 1]
     return [
         {
             "id": mention_row_id(document.id, seen.entity),

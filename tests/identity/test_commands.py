@@ -3,9 +3,12 @@ import json
 
 import pytest
 
+from rr_expansion import Search, search
 from rr_indexer.evaluation.identity import Judged, Score, b_cubed, pairwise
 from rr_indexer.evaluation.marked import read_marked
+from rr_mappings.entities import Entity
 from rr_mappings.errors import RrError
+from tests.server.explorer.conftest import Explorer
 from tests.support.cli import run
 
 LINES = [
@@ -19,7 +22,11 @@ LINES = [
             {"start": 24, "end": 30, "type": "MISC", "entity": "french"},
         ],
     },
-    {"id": "b", "text": "A. Lovelace", "mentions": [{"start": 0, "end": 11, "type": "PER", "entity": "ada"}]},
+    {
+        "id": "b",
+        "text": "A. Lovelace wrote in French.",
+        "mentions": [{"start": 0, "end": 11, "type": "PER", "entity": "ada"}],
+    },
 ]
 TEXT = "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in LINES)
 
@@ -92,6 +99,27 @@ def test_who(embedded, embedded_settings):
     shown = run("who", "lindqvist", "--since", "2016", "--type", "person", settings=embedded_settings).out
     assert "100%  Greta Lindqvist" in shown
     assert "not a date" in run("who", "x", "--until", "2016-13", settings=embedded_settings, status=2).err
+
+
+def test_who_says_why(embedded, embedded_settings):
+    [found] = run("who", "Twain", "--why", "--json", settings=embedded_settings).json()
+    [reason] = found["why"]
+    assert (reason["writing"], reason["other"], reason["ground"]) == ("Twain", "Mark Twain", "short form")
+    assert reason["quotation"]["text"] == "Mark Twain wrote for Harper. Twain left."
+    shown = " ".join(run("who", "Olaf Lindqvist", "--why", settings=embedded_settings).out.split())
+    assert "described as Senator (2012)" in shown
+    assert "“Lindqvist” is “Olaf Lindqvist”: 1 story has both" in shown
+    assert "Senator Olaf Lindqvist voted. Lindqvist left. [d, 2012-05-01]" in shown
+
+
+def test_a_retired_id_is_explained(embedded, embedded_settings):
+    embedded.writer.commit(edits=[Entity("egone", "Qtly", "ORGANIZATION", redirect="egone")])
+    message = "The id egone is retired: the archive no longer takes “Qtly” for a name."
+    done = run("who", "egone", "--json", settings=embedded_settings)
+    assert (done.json(), done.err.strip()) == ([], message)
+    assert message in Explorer(embedded_settings, embedded.store).get("entity/egone", status=404).text
+    with pytest.raises(RrError, match=message):
+        search(embedded.store, Search("", entities=["egone"]))
 
 
 def test_entities(embedded, embedded_settings, tmp_path):

@@ -205,11 +205,21 @@ def test_company(panels, archive, title):
         (id for id, its in stories.items() if all(one.document.id in small for one in its)),
         key=lambda id: len(stories[id]),
     )
-    company = Counter(archive.label(other) for one in stories[id] for other in one.entities if other != id)
+    others = (other for one in stories[id] for other in one.entities if other != id)
+    company = Counter(archive.label(other) for other in others if archive.entities[other].type != "MISC")
     assert_top(panels.rows(title, label=archive.label(id)), company, 100)
     places = archive.stories("LOCATION", stories[id])
     del places[archive.label(id)]
     assert_top(panels.rows("Top places", others=archive.label(id)), places, 15)
+
+
+@pytest.mark.parametrize("dashboard", ["overview", "entity"])
+def test_a_dashboard_opens_with_a_filter_against_the_fourth_type(panels, archive, dashboard):
+    attributes = panels.objects[f"{panels.store.name}--{dashboard}"]["attributes"]
+    [pill] = json.loads(attributes["kibanaSavedObjectMeta"]["searchSourceJSON"])["filter"]
+    assert pill["meta"]["negate"] and not pill["meta"]["disabled"]
+    hidden = Counter(archive.label(id) for (_, id), kind in archive.types.items() if kind == "MISC")
+    assert_top(panels.rows("Entities", **pill["query"]["match_phrase"]), hidden, 100)
 
 
 def test_lexicon(panels, archive):

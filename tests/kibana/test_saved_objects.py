@@ -33,7 +33,7 @@ def of_type(objects, *kinds):
 
 
 def mapping_for(each, objects):
-    [view] = [reference["id"] for reference in each["references"] if reference["type"] == "index-pattern"]
+    [view] = {reference["id"] for reference in each["references"] if reference["type"] == "index-pattern"}
     [title] = [one["attributes"]["title"] for one in of_type(objects, "index-pattern") if one["id"] == view]
     return MAPPINGS[title]
 
@@ -53,7 +53,7 @@ def test_every_reference_resolves_to_an_earlier_object(objects):
 def test_the_names_used_are_exactly_the_references_given(objects, product):
     for each in objects:
         used = re.findall(
-            r'(?:indexRefName|indexPatternRefName)\\": \\"([\w.]+)', json.dumps(each["attributes"])
+            r'(?:indexRefName|indexPatternRefName)\\": \\"([\w.\[\]]+)', json.dumps(each["attributes"])
         )
         for panel in json.loads(each["attributes"].get("panelsJSON", "[]")):
             prefix = f"{panel['panelIndex']}:" if product is Product.KIBANA else ""

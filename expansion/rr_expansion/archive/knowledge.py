@@ -11,7 +11,7 @@ from rr_expansion.parse.words import Frequencies, words_of
 from rr_indexer.queries.namesakes import names_of
 from rr_mappings.associations import Entry, Lexicon, look_up
 from rr_mappings.batching import batched
-from rr_mappings.documents import NAME_TYPES, NameType
+from rr_mappings.documents import ENTITY_TYPES, NameType
 from rr_mappings.entities import Entity
 from rr_mappings.keys import name_key
 from rr_mappings.lookup import entities_named
@@ -19,7 +19,7 @@ from rr_mappings.query import Everything, Query, Words
 from rr_mappings.store import Store
 
 _WORDS_AT_ONCE = 500
-_TYPES = {kind: kind for kind in NAME_TYPES}  # one string for each, not one for each entity
+_TYPES = {kind: kind for kind in ENTITY_TYPES}  # one string for each, not one for each entity
 _CONTEXT_WORDS = 60
 
 

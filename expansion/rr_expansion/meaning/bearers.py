@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from rr_expansion.archive.knowledge import Known
-from rr_expansion.meaning.sureness import is_fragment
+from rr_expansion.meaning.sureness import SPELLED_OUT, is_fragment
 from rr_expansion.parse.spans import QuerySpan
 from rr_expansion.parse.words import Frequencies
 
@@ -52,7 +52,7 @@ def _by_initials(span: QuerySpan, lettered: Sequence[Known], written: Sequence[K
     This finds one whose full name the archive spells otherwise, or has not linked to the acronym.
     """
     for known in lettered:
-        if known.type != "ORGANIZATION" or not known.has_acronym:
+        if known.type not in SPELLED_OUT or not known.has_acronym:
             continue
         if written and (known in written or any(len(each.words) > 2 for each in known.writings)):
             continue

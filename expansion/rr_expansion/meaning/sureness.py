@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from rr_expansion.archive.knowledge import Known, Writing
 from rr_expansion.parse.words import Frequencies
 
+SPELLED_OUT = ("ORGANIZATION", "MISC")
+"""The types whose names are phrases, and are shortened to their initials or to a few of their words."""
 _ATTESTED = 2
 _ATTESTED_SHARE = 0.1
 _STRAY_SHARE = 0.001
@@ -41,4 +43,4 @@ def is_fragment(writing: Writing, known: Known) -> bool:
     """Part of an organisation's commoner, fuller name: "Stock Exchange" may be part of any other's too."""
     words = set(writing.words)
     fuller = (other for other in known.writings if other.count > writing.count)
-    return known.type == "ORGANIZATION" and any(words < set(other.words) for other in fuller)
+    return known.type in SPELLED_OUT and any(words < set(other.words) for other in fuller)

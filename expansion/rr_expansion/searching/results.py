@@ -1,7 +1,7 @@
 """A whole search for people to read: hits with snippets, facets, and the choices behind them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import date
 from typing import Any
 
@@ -10,6 +10,7 @@ from rr_expansion.parse.syntax import BooleanNode, Node
 from rr_expansion.records import Concept, Expansion, Steering
 from rr_expansion.rewriter import ExpandedQuery, Rewriter, unexpanded
 from rr_expansion.searching.snippets import Marked, Marker
+from rr_indexer.queries.listings import faceted, retirement_of
 from rr_mappings.documents import NameType
 from rr_mappings.errors import UsageError
 from rr_mappings.lookup import entities_by_id
@@ -39,6 +40,8 @@ class Search:
     facets: int = 0
     """How many of the entities commonest among all the hits to list."""
     newest_first: bool = False
+    misc: bool = False
+    """List entities of the type MISC too, among the facets and the candidates."""
 
     def __post_init__(self) -> None:
         if isinstance(self.sources, str) or isinstance(self.entities, str):
@@ -109,21 +112,16 @@ def search(store: Store, request: Search, settings: ExpansionSettings | None = N
     if browsing:
         expanded = ExpandedQuery(Everything(), Expansion(""))
     elif request.expand:
-        expanded = Rewriter.of(store, settings).expand(request.text, request.steering, named=True)
+        steering = replace(request.steering, misc=request.misc or request.steering.misc)
+        expanded = Rewriter.of(store, settings).expand(request.text, steering, named=True)
     else:
         expanded = unexpanded(request.text)
     query = Bool(must=(expanded.query,), filter=filters) if filters else expanded.query
     newest_first = request.newest_first or browsing
-    found = store.search(
-        SearchRequest(query, request.size, request.offset, _FIELDS, request.facets, newest_first)
-    )
+    asked = SearchRequest(query, request.size, request.offset, _FIELDS, request.facets, newest_first)
+    found, commonest = faceted(store, asked, request.misc)
     marker = Marker(_positive(parse_own(request.text)), expanded.expansion)
-    entities = entities_by_id(store, found.facets, profiles=False)
-    facets = (
-        Facet(id, entities[id].name, entities[id].type, entities[id].description, documents)
-        for id, documents in found.facets.items()
-        if id in entities
-    )
+    facets = (Facet(one.id, one.name, one.type, one.description, n) for one, n in commonest)
     hits = tuple(_found(hit, marker) for hit in found.hits)
     return Results(found.total, hits, tuple(facets), expanded.expansion, query)
 
@@ -137,6 +135,8 @@ def filters_of(store: Store, request: Search) -> Iterator[Query]:
     for id in request.entities:
         if id not in stored:
             raise UsageError(f"There is no entity with the id {id}: 'rr-index who NAME' lists ids.")
+        if stored[id].is_retired:
+            raise UsageError(retirement_of(stored[id]))
         yield OneOf("entities", (stored[id].redirect or id,))
 
 

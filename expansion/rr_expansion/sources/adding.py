@@ -10,6 +10,7 @@ from rr_expansion.parse.syntax import Run
 from rr_expansion.parse.words import WORD
 from rr_expansion.records import Addition, Candidate, Concept, Expansion, Steering
 from rr_expansion.sources.catalogue import KINDS
+from rr_indexer.queries.listings import is_listed
 from rr_mappings.settings.expansion import ExpansionSettings
 
 _CHARACTERS_A_WORD = 50
@@ -24,18 +25,21 @@ def expansion_of(
     if not spans:
         return Expansion(text)
     reading = read(spans, knowledge, settings, steering)
-    concepts = tuple(_concept(reading, span) for span in reading.concepts)
+    concepts = tuple(_concept(reading, span, steering.misc) for span in reading.concepts)
     ranking = _distinct(each for kind in KINDS for each in kind.for_query(reading))
     associated = tuple(each for each in ranking if each.kind != "phrase")
     return Expansion(text, concepts, associated, tuple(each for each in ranking if each.kind == "phrase"))
 
 
-def _concept(reading: Reading, span: QuerySpan) -> Concept:
+def _concept(reading: Reading, span: QuerySpan, misc: bool) -> Concept:
     namesakes = reading.names.get(span, ())
     additions = [each for kind in KINDS for each in kind.for_concept(reading, span)]
     for namesake in namesakes:
         if namesake.chosen:
             additions += (each for kind in KINDS for each in kind.for_namesake(reading, span, namesake))
+    namesakes = [each for each in namesakes if is_listed(each.known.type, misc or each.pinned)]
+    if not any(each.chosen for each in namesakes):
+        namesakes = []  # callers rely on a name having a chosen candidate
     return Concept(
         span.text,
         span.start,

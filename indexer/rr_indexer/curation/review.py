@@ -12,10 +12,11 @@ _REVIEWED = 10_000
 """Only this many of the most prominent entities are compared, which bounds time and memory."""
 
 
-def review(store: Store, size: int = 20) -> list[Doubt]:
+def review(store: Store, size: int = 20, misc: bool = False) -> list[Doubt]:
     """Near-duplicates and doubtful merges, most consequential first."""
     rows = nlargest(_REVIEWED, store.scan(Table.ENTITIES, ["documents"]), key=lambda row: row["documents"])
     entities = entities_by_id(store, [row["id"] for row in rows if row["documents"]])
+    entities = {id: entity for id, entity in entities.items() if misc or entity.type != "MISC"}
     redirects = store.find(Table.ENTITIES, "redirect", entities, ["redirect"])
     entities |= {row["id"]: entities[row["redirect"]] for row in redirects}
     writings = StoredWritings(store).of_entities(entities).values()

@@ -86,10 +86,11 @@ def _passages_in(annotated: Annotated, finders: Sequence[_Finder]) -> Iterator[P
         ]
         if near:
             _, first, second = min(near)
-            yield Passage(document.id, document.title, document.date, *_quoted(text, first, second))
+            yield Passage(document.id, document.title, document.date, *quoted(text, first, second))
 
 
-def _quoted(text: str, first: TokenRange, second: TokenRange) -> tuple[str, tuple[TokenRange, TokenRange]]:
+def quoted(text: str, first: TokenRange, second: TokenRange) -> tuple[str, tuple[TokenRange, TokenRange]]:
+    """The sentences from one span to the other, and where the spans are in them."""
     before, after = text[max(first[0] - _MARGIN, 0) : first[0]], text[second[1] : second[1] + _MARGIN]
     if breaks := list(_SENTENCE_BREAK.finditer(before)):
         before = before[breaks[-1].end() :]

@@ -20,6 +20,7 @@ from rr_indexer.names.partial import Judge
 from rr_indexer.names.phases import FIRST_MATCH, HEADLINE, SECOND_MATCH, Phases, with_own_names
 from rr_indexer.names.rulebook import Rulebook
 from rr_indexer.names.spots import Spot, find_spots
+from rr_indexer.names.things import is_thing
 from rr_indexer.names.transducer import symbols
 from rr_indexer.names.values.marking import mark_values
 from rr_indexer.names.vocabulary import CAPITALISED, Vocabulary
@@ -62,21 +63,21 @@ class NameFinder:
         }
         self._turn = threading.Lock()
 
-    def analyse(self, documents: Sequence[Document]) -> list[Analysis]:
+    def analyse(self, documents: Sequence[Document], *, misc: bool = False) -> list[Analysis]:
         """A document's result does not depend on the others, or on what was analysed before."""
-        return [analysis for analysis, _ in self._analyse_all(documents, with_spots=False)]
+        return [analysis for analysis, _ in self._analyse_all(documents, with_spots=False, misc=misc)]
 
     def spot(self, documents: Sequence[Document]) -> list[tuple[Analysis, list[Spot]]]:
         """Each analysis, with all that may be a name in it, for an archive to settle."""
-        return self._analyse_all(documents, with_spots=True)
+        return self._analyse_all(documents, with_spots=True, misc=False)
 
     def _analyse_all(
-        self, documents: Sequence[Document], with_spots: bool
+        self, documents: Sequence[Document], with_spots: bool, misc: bool
     ) -> list[tuple[Analysis, list[Spot]]]:
         for document in documents:
             self.check_size(document)
         with self._turn:
-            return [self._analyse(document, with_spots) for document in documents]
+            return [self._analyse(document, with_spots, misc) for document in documents]
 
     def check_size(self, document: Document) -> None:
         size, limit = len(document.title) + len(document.text), self._settings.max_characters
@@ -85,7 +86,7 @@ class NameFinder:
                 f"Document {document.id} has {size:,} characters, and names.max_characters is {limit:,}."
             )
 
-    def _analyse(self, document: Document, with_spots: bool) -> tuple[Analysis, list[Spot]]:
+    def _analyse(self, document: Document, with_spots: bool, misc: bool) -> tuple[Analysis, list[Spot]]:
         text = document.title + _BETWEEN + document.text
         if text.isspace():
             return Analysis(document, _NO_TEXT, _NO_TEXT, (), ()), []
@@ -94,7 +95,7 @@ class NameFinder:
         split = int(page.starts.searchsorted(offset))
         scores = self._network.score(page)
         markup, tags = self._mark(page, scores, body_start(page, split), _day(document)), scores.tags
-        found = sorted(claim for claim in markup.found if claim.kind != "MISC")
+        found = sorted(c for c in markup.found if c.kind != "MISC" or (misc and is_thing(markup, c)))
 
         lemmas = self._vocabulary.lemmas(page.numbers, _IS_PLURAL[tags])
         title = _tagged(page, tags, lemmas, slice(0, split), 0) if split else _NO_TEXT

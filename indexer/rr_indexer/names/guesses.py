@@ -8,7 +8,7 @@ from rr_indexer.names.network import Scores
 from rr_indexer.names.page import LINE, Page
 
 KINDS = ("PERSON", "ORGANIZATION", "LOCATION", "MISC")
-"""MISC is the name of anything else. It is never reported, but it keeps the rules off "World Cup"."""
+"""MISC is the name of anything else. Even when not reported, it keeps the rules off "World Cup"."""
 BEGIN, INSIDE, LAST, UNIT = range(4)
 LABELS = 1 + 4 * len(KINDS)
 """Label 0 is outside any name; then each kind has the four places."""

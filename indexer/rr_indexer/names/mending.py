@@ -36,7 +36,7 @@ def _mend(markup: Markup, guess: Guess) -> Iterator[Guess]:
     elif kind == "PERSON" and _is_title(keys[first]):
         if end - first > 1:
             yield guess._replace(first=first + 1)
-    elif kind == "LOCATION" and end - first > 1 and _is_adjective(keys[end - 1]):
+    elif kind == "LOCATION" and end - first > 1 and is_adjective(keys[end - 1]):
         yield guess._replace(kind="MISC")
     else:
         yield guess
@@ -52,6 +52,6 @@ def _is_state_tag(markup: Markup, first: int, end: int) -> bool:
     return end - first > 2 and markup.keys[first + 1] == "-" and markup.keys[first - 1] in {",", "("}
 
 
-def _is_adjective(key: str) -> bool:
+def is_adjective(key: str) -> bool:
     """The last word of "South Korean" or "Middle Eastern"."""
     return key in _SIDES or bool(listed_words().get(key, 0) & Listed.PLACE_ADJECTIVE.value)

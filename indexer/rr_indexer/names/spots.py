@@ -16,7 +16,7 @@ from rr_indexer.names.vocabulary import LOWER
 from rr_indexer.text.tagset import TAGS
 
 _SURE_RULES = frozenset({"title", "office", "designator", "angle brackets", "himself", "age"})
-_NO_NAME_RULES = frozenset({"ticker", "page furniture"})
+NO_NAME_RULES = frozenset({"ticker", "page furniture"})
 _OPEN_CLASSES = ("NN", "VB", "JJ", "RB", "CD", "FW", "UH", "SYM", "LS", "ADD", "AFX", "NFP")
 _CUE_OF_TAG = [tag if tag.startswith(_OPEN_CLASSES) else "" for tag in TAGS]
 _LONGEST_RUN = 6
@@ -99,7 +99,7 @@ def _stretches(markup: Markup, own_rules: Container[str]) -> list[tuple[int, int
         (claim.first, claim.end, claim.kind, _firmness(claim, own_rules))
         for claim in markup.found
         if claim.kind in KINDS
-        and claim.rule not in _NO_NAME_RULES
+        and claim.rule not in NO_NAME_RULES
         and not markup.is_stop_name(claim.first, claim.end)
     ]
     runs = [(first, end, "", 0) for first, end in _runs(markup) if not markup.is_stop_name(first, end)]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
+from rr_indexer.queries.variants import tidied
 from rr_mappings.entities import Entity, Variant
 from rr_mappings.keys import name_key
 
@@ -12,7 +13,7 @@ _NAMES = 24
 
 def names_of(entity: Entity) -> list[tuple[str, Variant]]:
     """The variants that an entity answers to, each after its `name_key`."""
-    keyed = [(name_key(variant.text), variant) for variant in entity.variants]
+    keyed = [(name_key(variant.text), variant) for variant in tidied(entity).variants]
     own = name_key(entity.name)
     if all(key != own for key, _ in keyed):  # a name that a user chose may be in no document
         keyed.append((own, Variant(entity.name, 1)))

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -14,12 +14,9 @@ from rr_mappings.documents import Document
 from rr_mappings.settings import Settings
 from rr_mappings.settings.loading import override
 from rr_plugins.cli.feed_options import FORMAT_HELP, with_feed_options
-from rr_plugins.cli.options import with_settings
+from rr_plugins.cli.options import WithMisc, with_settings
 from rr_plugins.cli.output import SOME_REJECTED, warn, write_json
 from rr_plugins.views.documents import analysis_json
-
-if TYPE_CHECKING:
-    pass
 
 
 class Use(StrEnum):
@@ -71,6 +68,7 @@ def annotate(
     ] = Output.JSON,
     use: UseOption = None,
     own: OwnFiles = None,
+    misc: WithMisc = False,
 ) -> None:
     """Find the names, dates, times, sums and percentages in articles, and write them out."""
     from threadpoolctl import threadpool_limits
@@ -90,7 +88,7 @@ def annotate(
                 rejected = True
             elif isinstance(item, Document):
                 try:
-                    (analysis,) = finder.analyse([item])
+                    (analysis,) = finder.analyse([item], misc=misc)
                 except DocumentTooLongError as error:
                     warn(str(error))
                     rejected = True

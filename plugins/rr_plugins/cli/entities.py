@@ -11,7 +11,7 @@ from rich.text import Text
 
 from rr_mappings.errors import UsageError
 from rr_mappings.settings import Settings
-from rr_plugins.cli.options import AsJson, with_settings
+from rr_plugins.cli.options import AsJson, WithMisc, with_settings
 from rr_plugins.cli.output import err, out, plain_table, printable, write_json
 from rr_plugins.views.corrections import command_for, correction_json, doubt_json
 
@@ -180,6 +180,7 @@ def load(
 def review(
     settings: Settings,
     size: Annotated[int, typer.Option(min=1, help="The most doubts to list.")] = 20,
+    misc: WithMisc = False,
     as_json: AsJson = False,
 ) -> None:
     """List near-duplicates and doubtful merges, most consequential first."""
@@ -187,7 +188,7 @@ def review(
     from rr_mappings.opening import open_store
 
     with open_store(settings) as store:
-        doubts = queue.review(store, size)
+        doubts = queue.review(store, size, misc)
     if as_json:
         write_json([doubt_json(doubt) for doubt in doubts])
         return

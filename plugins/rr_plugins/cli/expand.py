@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from rr_mappings.settings import Settings
-from rr_plugins.cli.options import AsJson, with_settings
+from rr_plugins.cli.options import AsJson, WithMisc, with_settings
 from rr_plugins.cli.output import out, plain_table, printable, warn, write_json
 from rr_plugins.cli.steering import Pins, Wide, Without, described, unused_flags
 
@@ -23,6 +23,7 @@ def expand(
     pin: Pins = None,
     without: Without = None,
     wide: Wide = False,
+    misc: WithMisc = False,
     as_json: AsJson = False,
 ) -> None:
     """Show what a search would add to a query, and why."""
@@ -32,7 +33,7 @@ def expand(
     check_query(text := " ".join(query))
     with open_store(settings) as store:
         expanded = Rewriter.of(store, settings.expansion).expand(
-            text, Steering(without or (), pin or (), wide)
+            text, Steering(without or (), pin or (), wide, misc or not as_json)
         )
     for warning in unused_flags(expanded.expansion, pin, without):
         warn(warning)

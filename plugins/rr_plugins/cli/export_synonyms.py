@@ -35,13 +35,14 @@ def export_synonyms(
             min=1, help="The most entities, commonest first.", show_default="10000 for synonyms-api"
         ),
     ] = None,
+    misc: Annotated[bool, typer.Option(help="Include laws, programmes, products, works and events.")] = True,
 ) -> None:
     """Write the names that mean one entity as synonyms, for an engine used without the proxy."""
     from rr_plugins.synonyms.formats import API_RULES, FORMATS
     from rr_plugins.synonyms.rules import synonym_rules
 
     with open_store(settings) as store:
-        rules = synonym_rules(store, min_sureness, min_count)
+        rules = synonym_rules(store, min_sureness, min_count, misc)
     if limit is None and format is Format.SYNONYMS_API and len(rules) > API_RULES:
         warn(f"A set holds {API_RULES:,} rules: the {len(rules) - API_RULES:,} rarest are left out.")
         limit = API_RULES

@@ -15,6 +15,9 @@ from rr_mappings.settings.loading import load_settings
 _PANEL = "Store"
 
 AsJson = Annotated[bool, typer.Option("--json", help="Write JSON instead of text.")]
+WithMisc = Annotated[
+    bool, typer.Option("--misc", help="Also list laws, programmes, products, works and events.")
+]
 StoreOption = Annotated[
     str | None,
     typer.Option(

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from rr_mappings.errors import UsageError
 from rr_mappings.settings import Settings
-from rr_plugins.cli.options import AsJson, with_settings
+from rr_plugins.cli.options import AsJson, WithMisc, with_settings
 from rr_plugins.cli.output import err, out, plain_table, printable, warn, write_json
 from rr_plugins.views.terms import LISTS, related_json, unknown_term_json
 
@@ -45,20 +45,22 @@ def related(
         str | None, typer.Option("--with", metavar="TERM", help="Only this associate, with more passages.")
     ] = None,
     kind: Annotated[Reading | None, typer.Option(help="How to read a TERM such as 'bush'.")] = None,
+    misc: WithMisc = False,
     as_json: AsJson = False,
 ) -> None:
     """Show the nouns, compounds and entities that go with a term, in any inflection or letter case."""
     from dataclasses import replace
 
     from rr_indexer.lexicon.passages import passages
-    from rr_indexer.lexicon.related import readings
+    from rr_indexer.queries import terms
     from rr_mappings.opening import open_store
 
     typed = " ".join(words).strip()
     if not 0 < len(typed) <= _LONGEST_TERM:
         raise UsageError(f"TERM must have 1 to {_LONGEST_TERM} characters.")
     with open_store(settings) as store:
-        found = [entry for entry in readings(store, typed) if kind in (None, entry.term.kind)]
+        readings = terms.related(store, typed, misc=misc or only is not None)
+        found = [entry for entry in readings if kind in (None, entry.term.kind)]
         if not found:
             _report_unknown(store, typed, as_json)
             return

@@ -9,7 +9,7 @@ import typer
 from rr_mappings.errors import UsageError
 from rr_mappings.settings import Settings
 from rr_mappings.store import MAX_HITS
-from rr_plugins.cli.options import AsJson, with_settings
+from rr_plugins.cli.options import AsJson, WithMisc, with_settings
 from rr_plugins.cli.output import warn, write_json
 from rr_plugins.cli.search_view import show_results
 from rr_plugins.cli.steering import NoExpand, Pins, Wide, Without, unused_flags
@@ -39,6 +39,7 @@ def search(
     facets: Annotated[
         int, typer.Option(min=0, max=1000, help="List the entities commonest in the hits.")
     ] = 0,
+    misc: WithMisc = False,
     as_json: AsJson = False,
     no_expand: NoExpand = False,
     pin: Pins = None,
@@ -76,7 +77,7 @@ def search(
     request = rr_expansion.Search(
         " ".join(query or ()),
         expand=not no_expand,
-        steering=rr_expansion.Steering(without or (), pin or (), wide),
+        steering=rr_expansion.Steering(without or (), pin or (), wide, misc=not as_json),
         since=since,
         until=until,
         sources=source or (),
@@ -85,6 +86,7 @@ def search(
         offset=(page - 1) * size,
         facets=facets,
         newest_first=newest,
+        misc=misc,
     )
     if queries or trec:
         if query or not queries or as_json or newest or facets or page > 1:

@@ -9,19 +9,23 @@ import typer
 from rich.padding import Padding
 from rich.text import Text
 
-from rr_mappings.documents import NAME_TYPES, NameType
+from rr_mappings.documents import ENTITY_TYPES, NameType
 from rr_mappings.entities import Entity
 from rr_mappings.errors import UsageError
 from rr_mappings.query import Dated
 from rr_mappings.settings import Settings
-from rr_plugins.cli.options import AsJson, with_settings
+from rr_plugins.cli.options import AsJson, WithMisc, with_settings
 from rr_plugins.cli.output import out, printable, warn, write_json
 from rr_plugins.views.entities import candidate_json
 
 if TYPE_CHECKING:
+    from rr_indexer.identity.archive.display import Description
     from rr_indexer.queries.prominence import Candidate
+    from rr_indexer.queries.why import Reason
 
 _VARIANTS_SHOWN = 6
+_DESCRIPTIONS_SHOWN = 3
+_REASONS = 50
 _PERIOD = "A year, month or day: 2016, 2016-03 or 2016-03-15."
 
 
@@ -51,33 +55,53 @@ def _period(since: str | None, until: str | None) -> Dated | None:
 def _type(text: str | None) -> NameType | None:
     if text is None:
         return None
-    for kind in NAME_TYPES:
+    for kind in ENTITY_TYPES:
         if text and kind.startswith(text.upper().replace("ISATION", "IZATION").replace("PLACE", "LOCATION")):
             return kind
-    raise UsageError("--type must be person, organization or location.")
+    raise UsageError("--type must be person, organization, location or misc.")
 
 
 @with_settings
 def who(
     settings: Settings,
     words: Annotated[list[str], typer.Argument(metavar="NAME", help="A name in any letter case, or an id.")],
-    kind: Annotated[str | None, typer.Option("--type", help="person, organization or location.")] = None,
+    kind: Annotated[
+        str | None, typer.Option("--type", help="person, organization, location or misc.")
+    ] = None,
     since: Annotated[str | None, typer.Option(metavar="DATE", help=_PERIOD)] = None,
     until: Annotated[str | None, typer.Option(metavar="DATE", help="The same, and included.")] = None,
     size: Annotated[int, typer.Option(min=1, help="The most entities to show.")] = 10,
+    why: Annotated[
+        bool, typer.Option("--why", help="Say why each writing means the entity, and quote a story.")
+    ] = False,
+    misc: WithMisc = False,
     as_json: AsJson = False,
 ) -> None:
     """Show who or what a name can mean, most probable first."""
     from rr_indexer.queries import who as asking
+    from rr_indexer.queries.descriptions import descriptions_of
+    from rr_indexer.queries.listings import current_entity, retirement_of
+    from rr_indexer.queries.why import why as reasons_for
     from rr_mappings.opening import open_store
 
     name, wanted, period = " ".join(words).strip(), _type(kind), _period(since, until)
     if not name:
         raise UsageError("NAME is empty.")
     with open_store(settings) as store:
-        ranked = asking.who(store, name, wanted, period)
-        shown = [(one, asking.seen_with(store, one.entity.id, period=period)) for one in ranked[:size]]
-    if not ranked:
+        ranked = asking.who(store, name, wanted, period, misc=misc)
+        gone = None if ranked else current_entity(store, name)
+        shown = [
+            (
+                one,
+                asking.seen_with(store, one.entity.id, period=period, misc=misc),
+                descriptions_of(store, one.entity, period),
+                reasons_for(store, one.entity, _REASONS) if why else None,
+            )
+            for one in ranked[:size]
+        ]
+    if gone and gone.is_retired:
+        warn(retirement_of(gone))
+    elif not ranked:
         warn(f"No entity fits '{name}'{' with those limits' if wanted or period else ''}.")
     if as_json:
         write_json([candidate_json(*each) for each in shown])
@@ -88,7 +112,12 @@ def who(
         warn(f"{len(ranked) - size:,} more; use --size to see them.")
 
 
-def _print(candidate: "Candidate", company: list[tuple[Entity, int]]) -> None:
+def _print(
+    candidate: "Candidate",
+    company: list[tuple[Entity, int]],
+    descriptions: "list[Description]",
+    reasons: "list[Reason] | None",
+) -> None:
     entity = candidate.entity
     share = f"{candidate.score:.0%}" if candidate.score >= 0.005 else "<1%"
     description = f", {entity.description}" if entity.description else ""
@@ -99,7 +128,33 @@ def _print(candidate: "Candidate", company: list[tuple[Entity, int]]) -> None:
     lines = [
         ", ".join(filter(None, [entity.type.lower(), documents, days])),
         "written " + ", ".join(f"{one.text} ({one.count:,})" for one in entity.variants[:_VARIANTS_SHOWN]),
+        *(
+            ["described as " + ", ".join(map(_dated, descriptions[:_DESCRIPTIONS_SHOWN]))]
+            if descriptions
+            else []
+        ),
         *(["seen with " + ", ".join(other.name for other, _ in company)] if company else []),
     ]
     for line in lines:
         out.print(Padding(Text(printable(line)), (0, 0, 0, 6), expand=False))
+    if reasons is not None:
+        _print_reasons(reasons)
+
+
+def _dated(description: "Description") -> str:
+    return f"{description.text} ({' to '.join(description.years)})" if description.years else description.text
+
+
+def _print_reasons(reasons: "list[Reason]") -> None:
+    lines = [] if reasons else [(6, Text("It is written in only one way."))]
+    for reason in reasons:
+        pair = printable(f"“{reason.writing}” is “{reason.other}”")
+        lines.append((6, Text.assemble((pair, "bold"), f": {reason.text}.")))
+        if passage := reason.quotation:
+            quoted = Text(printable(passage.text))
+            for start, end in passage.spans:
+                quoted.stylize("cyan", start, end)
+            source = ", ".join(filter(None, [passage.document, (passage.date or "")[:10]]))
+            lines.append((8, quoted.append(printable(f" [{source}]"), "dim")))
+    for indent, line in lines:
+        out.print(Padding(line, (0, 0, 0, indent), expand=False))

@@ -25,7 +25,8 @@ _OVERVIEW_GUIDE = """\
 Click a name's bar to see that entity alone. Click a name under **In the same stories** to see the people, \
 organisations and places that appear with it. Drag across the timeline to choose a period.
 
-The code after a name is the entity's id, which keeps namesakes apart."""
+The code after a name is the entity's id, which keeps namesakes apart. Switch off the filter above to \
+count laws, products, works and events too."""
 
 OVERVIEW = Dashboard(
     "Overview",
@@ -74,12 +75,14 @@ OVERVIEW = Dashboard(
             ),
         ),
     ),
+    hides_misc=True,
 )
 
 _ENTITY_GUIDE = """\
 Choose an entity above, or click one under **Entities**. Until then, the panels show all of them together.
 
-Click a name under **Appears with** to keep only the stories that the two share."""
+Click a name under **Appears with** to keep only the stories that the two share. For a law, product, \
+work or event, switch off the filter above."""
 
 ENTITY = Dashboard(
     "Entity",
@@ -104,6 +107,7 @@ ENTITY = Dashboard(
         Band(20, (Listing("Stories", Table.MENTIONS, ("date", "title", "label", "count", "source", "url")),)),
     ),
     chooser=Chooser("Choose an entity", Table.MENTIONS, "label"),
+    hides_misc=True,
 )
 
 # Maxima, never sums: for a moment during a refit, the index holds two generations.

@@ -92,3 +92,5 @@ class Dashboard:
     chooser: Chooser | None = None
     since: str | None = None
     """Where the time picker starts, if it applies to any panel."""
+    hides_misc: bool = False
+    """Whether it opens with a filter against the type MISC, which a reader can switch off or invert."""

@@ -35,6 +35,20 @@ _VERSIONS = {
     },
 }
 _INDEX_REFERENCE = "kibanaSavedObjectMeta.searchSourceJSON.index"
+_FILTER_REFERENCE = "kibanaSavedObjectMeta.searchSourceJSON.filter[0].meta.index"
+_WITHOUT_MISC: Json = {
+    "meta": {
+        "alias": "laws, products, works and events",
+        "negate": True,
+        "disabled": False,
+        "type": "phrase",
+        "key": "type",
+        "params": {"query": "MISC"},
+        "indexRefName": _FILTER_REFERENCE,
+    },
+    "query": {"match_phrase": {"type": "MISC"}},
+    "$state": {"store": "appState"},
+}
 _CHOOSER_HEIGHT = 5
 
 
@@ -63,6 +77,9 @@ class _Export:
             references.append(_reference("controlGroup_chooser:optionsListDataView", view))
         elif dashboard.chooser:
             bands = (Band(_CHOOSER_HEIGHT, (dashboard.chooser,)), *bands)
+        if dashboard.hides_misc:
+            attributes["kibanaSavedObjectMeta"] = _search_source(filters=[_WITHOUT_MISC])
+            references.append(_reference(_FILTER_REFERENCE, self._data_view(Table.MENTIONS)))
         placed: list[Json] = []
         for number, (panel, grid) in enumerate(_laid_out(bands)):
             if not isinstance(panel, Note):
@@ -134,8 +151,8 @@ def _reference(name: str, target: Json) -> Json:
     return {"name": name, "type": target["type"], "id": target["id"]}
 
 
-def _search_source(where: str = "", has_index: bool = False) -> Json:
-    source = {"query": {"query": where, "language": "lucene" if where else "kuery"}, "filter": []}
+def _search_source(where: str = "", has_index: bool = False, filters: Sequence[Json] = ()) -> Json:
+    source = {"query": {"query": where, "language": "lucene" if where else "kuery"}, "filter": filters}
     return {
         "searchSourceJSON": json.dumps(source | ({"indexRefName": _INDEX_REFERENCE} if has_index else {}))
     }

@@ -1,11 +1,15 @@
 """Entities, alone and as what a name can mean."""
 
+from collections.abc import Sequence
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from rr_mappings.entities import Entity
 
 if TYPE_CHECKING:
+    from rr_indexer.identity.archive.display import Description
     from rr_indexer.queries.prominence import Candidate
+    from rr_indexer.queries.why import Reason
 
 
 def entity_json(entity: Entity) -> dict[str, Any]:
@@ -20,7 +24,12 @@ def entity_json(entity: Entity) -> dict[str, Any]:
     }
 
 
-def candidate_json(candidate: "Candidate", company: list[tuple[Entity, int]]) -> dict[str, Any]:
+def candidate_json(
+    candidate: "Candidate",
+    company: list[tuple[Entity, int]],
+    descriptions: "Sequence[Description]",
+    reasons: "Sequence[Reason] | None",
+) -> dict[str, Any]:
     entity = candidate.entity
     return {
         **named_json(entity),
@@ -31,11 +40,23 @@ def candidate_json(candidate: "Candidate", company: list[tuple[Entity, int]]) ->
         "first_seen": entity.first_seen,
         "last_seen": entity.last_seen,
         "seen_with": [{"id": other.id, "name": other.name, "documents": n} for other, n in company],
+        "descriptions": [_description(each) for each in descriptions],
+        **({} if reasons is None else {"why": list(map(asdict, reasons))}),
     }
 
 
 def named_json(entity: Entity) -> dict[str, Any]:
     return {"id": entity.id, "name": entity.name, "type": entity.type}
+
+
+def _description(description: "Description") -> dict[str, Any]:
+    years: list[int | None] = [int(year) for year in description.years] or [None]
+    return {
+        "text": description.text,
+        "documents": description.documents,
+        "first_year": years[0],
+        "last_year": years[-1],
+    }
 
 
 def _variants(entity: Entity) -> list[dict[str, Any]]:

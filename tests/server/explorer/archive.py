@@ -2,11 +2,15 @@
 
 import random
 
+from rr_indexer.identity.archive.context import Context
+from rr_indexer.identity.archive.records import Sense, Writing
+from rr_indexer.identity.archive.stored import writing_row
 from rr_indexer.ingestion.ingesting import ingest
 from rr_indexer.writing.writer import Writer
 from rr_mappings.documents import Annotated, Document, Mention
 from rr_mappings.keys import name_key
 from rr_mappings.lookup import entities_named
+from rr_mappings.store import Table
 from tests.support.stories import write_lines
 
 MARKUP = "<script>document.title='run'</script><img src=x onerror=alert(1)> & \"{{ 7*7 }}\""
@@ -56,12 +60,15 @@ def fill(store, settings, folder):
         ODD_ID, text, f"Odd {MARKUP}", None, "javascript:alert(1)", MARKUP, extra={MARKUP: [MARKUP]}
     )
     twin = Document("twin", "Ines Barrada wrote again.", "Another letter", "1492-10-12")
-    Writer(store).commit(
+    writer = Writer(store)
+    writer.commit(
         [
             Annotated(odd, tuple(Mention(start, end, "PERSON", TWINS[0]) for start, end in names)),
             Annotated(twin, (Mention(0, 12, "PERSON", TWINS[1]),)),
         ]
     )
+    senses = [Sense("Ines Barrada", [1, 0, 0, 0], 1, Context.of([], ()), entity=id, type="P") for id in TWINS]
+    store.put(Table.WRITINGS, [writing_row(Writing("inesbarrada", 2, "P", senses))], writer.epoch)
     store.refresh()
 
 

@@ -230,3 +230,11 @@ VALUES = st.text(max_size=12) | st.sampled_from(
 )
 def test_no_parameters_break_a_page(explorer, path, parameters):
     assert explorer.send("GET", f"/_rr/{path}", params=parameters).status_code in (200, 400, 404)
+
+
+def test_an_entitys_page_says_why_its_writings_are_one(explorer):
+    page = explorer.get(f"entity/{id_of(explorer.store, 'IMF')}")
+    [reason] = page.texts("//section[@id='why']//li/p[1]")
+    assert reason.startswith("“IMF” is “International Monetary Fund”: one is the other's initials")
+    assert page.texts("//section[@id='why']//mark") == ["International Monetary Fund", "IMF"]
+    assert "(IMF) in Kenya" in explorer.get(page.href("Loan talks", "//section[@id='why']")).text

@@ -1,8 +1,10 @@
-"""The pair scorer's reasons, in words."""
+"""Why two writings are one entity, in words."""
 
 from collections.abc import Iterable
 
-from rr_indexer.identity.parsing.name import Difference
+from rr_indexer.identity.parsing.appearance import parse
+from rr_indexer.identity.parsing.name import Difference, fold
+from rr_mappings.documents import NameType
 
 _TOGETHER = "stories that have both use one for the other"
 _PHRASES = {
@@ -26,3 +28,34 @@ def in_words(reasons: Iterable[str]) -> str:
         "they are written alike"
     ]
     return f"{', '.join(first)}, and {last}" if first else last
+
+
+def is_stated(reasons: Iterable[str]) -> bool:
+    """Whether some story should have the two side by side."""
+    return not {"stated", "ever stated"}.isdisjoint(reasons)
+
+
+def spelling_in_words(writing: str, other: str, kind: NameType) -> str:
+    """For two writings that are counted under one key, and so need no link."""
+    if writing.lower() == other.lower():
+        return "they differ only in capitals"
+    words, others = fold(writing), fold(other)
+    if "".join(words) == "".join(others):
+        has_article = writing.lower().startswith("the ") != other.lower().startswith("the ")
+        return (
+            "they differ only in “the”"
+            if has_article
+            else "they differ only in punctuation, accents or spacing"
+        )
+    one, second = parse(writing, kind), parse(other, kind)
+    if one.place:
+        return "both are listed names of one well-known place"
+    if one.key != second.key and len(words) != len(others):
+        return "one only adds the country to the other"
+    if one.title != second.title:
+        return "they differ only in a title"
+    if one.suffix != second.suffix or (one.suffix and words[:-1] == others[:-1]):
+        return "they differ only in a legal form, such as Inc"
+    if set(words) <= set(others) or set(others) <= set(words) or set(one.words) <= set(words) & set(others):
+        return "they have the same main words"
+    return "one is a listed spelling, abbreviation or nickname of the other"

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from http import HTTPStatus
+from urllib.parse import quote, urlencode
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -63,7 +64,12 @@ def explorer_app(settings: Settings, store_for: Callable[[Request], Store]) -> S
 
 
 def _links(request: Request) -> Links:
-    return Links(request.scope.get("root_path", "").removesuffix("/static"))
+    parameters = request.query_params
+    misc = parameters.get("misc") == "1"
+    kept = [(name, value) for name, value in parameters.multi_items() if name != "misc"]
+    query = urlencode(kept if misc else [*kept, ("misc", "1")])
+    switch = f"{quote(request.scope['path'])}?{query}" if request.method == "GET" else ""
+    return Links(request.scope.get("root_path", "").removesuffix("/static"), misc, switch)
 
 
 def _respond(view: View, visit: Visit) -> Response:

@@ -10,8 +10,13 @@ from rr_mappings.associations import Term
 class Links:
     root: str
     """Where the explorer is mounted."""
+    misc: bool = False
+    """Whether lists have the type MISC in them. Every link keeps the choice."""
+    switch: str = ""
+    """The page now shown, with the other choice."""
 
     def to(self, path: str = "", **parameters: object) -> str:
+        parameters = {**parameters, "misc": parameters.get("misc", int(self.misc))}
         query = urlencode({name: value for name, value in parameters.items() if value}, doseq=True)
         return f"{self.root}/{path}{'?' if query else ''}{query}"
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from rr_expansion import Mark
+from rr_expansion import Mark, Marked
+from rr_indexer.lexicon.passages import Passage
 from rr_mappings.documents import Mention
 
 Marking = TypeVar("Marking", Mark, Mention)
@@ -21,6 +22,10 @@ def pieces(text: str, spans: Iterable[Marking]) -> Iterator[tuple[str, Marking |
             yield text[span.start : span.end], span
             done = span.end
     yield text[done:], None
+
+
+def marked(passage: Passage) -> Marked:
+    return Marked(passage.text, tuple(Mark(start, end, "word") for start, end in passage.spans))
 
 
 def paragraphs(text: str, mentions: Iterable[Mention]) -> list[list[tuple[str, Mention | None]]]:

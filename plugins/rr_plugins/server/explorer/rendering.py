@@ -9,11 +9,11 @@ from starlette.responses import HTMLResponse
 from rr_mappings.rows import digest
 from rr_plugins.server.explorer.guards import HEADERS
 from rr_plugins.server.explorer.links import Links, web_address
-from rr_plugins.server.explorer.marking import pieces
+from rr_plugins.server.explorer.marking import marked, pieces
 from rr_plugins.server.explorer.visit import Page
 
-_TYPES = {"PERSON": "Person", "ORGANIZATION": "Organisation", "LOCATION": "Place"}
-_GROUPS = {"PERSON": "People", "ORGANIZATION": "Organisations", "LOCATION": "Places"}
+_TYPES = {"PERSON": "Person", "ORGANIZATION": "Organisation", "LOCATION": "Place", "MISC": "Other name"}
+_GROUPS = {"PERSON": "People", "ORGANIZATION": "Organisations", "LOCATION": "Places", "MISC": "Other names"}
 
 
 def _counted(number: int, one: str, many: str = "") -> str:
@@ -38,6 +38,7 @@ _templates.filters |= {
     "anchor": lambda id: f"a{digest(id, size=4)}",
     "counted": _counted,
     "day": _day,
+    "marked": marked,
     "number": "{:,}".format,
     "percent": lambda share: f"{share:.0%}" if share >= 0.005 else "<1%",
     "pieces": pieces,

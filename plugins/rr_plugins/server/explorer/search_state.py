@@ -40,11 +40,11 @@ class SearchState:
     def filtered(self) -> bool:
         return bool(self.entity or self.source or self.since or self.until)
 
-    def request(self) -> Search:
+    def request(self, misc: bool) -> Search:
         return Search(
             self.q,
             expand=self.view != "plain",
-            steering=Steering(self.off, self.pin),
+            steering=Steering(self.off, self.pin, misc=True),
             since=self.since or None,
             until=self.until or None,
             sources=self.source,
@@ -52,6 +52,7 @@ class SearchState:
             size=PAGE_SIZE,
             offset=(self.page - 1) * PAGE_SIZE,
             newest_first=self.sort == "newest",
+            misc=misc,
         )
 
     def but(self, **changes: Any) -> Self:

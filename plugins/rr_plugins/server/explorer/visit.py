@@ -6,6 +6,7 @@ from typing import Any
 
 from starlette.datastructures import QueryParams
 
+from rr_mappings.documents import ENTITY_TYPES, NAME_TYPES, NameType
 from rr_mappings.errors import RrError, UsageError
 from rr_mappings.settings import Settings
 from rr_mappings.store import MAX_HITS, Store
@@ -45,6 +46,11 @@ class Visit:
         if not (text.isdecimal() and len(text) <= len(str(highest)) and 1 <= int(text) <= highest):
             raise UsageError(f"'{name}' must be a number from 1 to {highest:,}.")
         return int(text)
+
+    @property
+    def types(self) -> tuple[NameType, ...]:
+        """Those that lists have in them."""
+        return ENTITY_TYPES if self.links.misc else NAME_TYPES
 
     @property
     def page(self) -> int:

@@ -19,7 +19,7 @@ _WAIT_SECONDS = 30
 def correction_forms(visit: Visit) -> Page:
     entity, store = visited_entity(visit), visit.store
     sought = visit.name("name") or entity.name
-    others = [each.entity for each in who(store, sought) if each.entity.id != entity.id]
+    others = [each.entity for each in who(store, sought, misc=True) if each.entity.id != entity.id]
     noted = store.get(Table.DOCUMENTS, filter(None, [visit.parameters.get("document")]), ["title"])
     values = {
         "entity": entity,

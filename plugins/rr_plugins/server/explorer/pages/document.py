@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 
-from rr_mappings.documents import NAME_TYPES
 from rr_mappings.lookup import documents_by_id, entities_by_id
 from rr_plugins.server.explorer.marking import paragraphs
 from rr_plugins.server.explorer.visit import NotFoundError, Page, Visit
@@ -23,7 +22,7 @@ def document_page(visit: Visit) -> Page:
         "title_mentions": annotated.title_mentions,
         "paragraphs": paragraphs(document.text, annotated.mentions),
         "entities": entities,
-        "groups": {kind: [each for each in named if each[0].type == kind] for kind in NAME_TYPES},
+        "groups": {kind: [each for each in named if each[0].type == kind] for kind in visit.types},
         "extra": {
             name: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
             for name, value in document.extra.items()

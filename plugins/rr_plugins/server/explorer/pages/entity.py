@@ -1,4 +1,4 @@
-"""One person, organisation or place."""
+"""One entity."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,11 @@ from dataclasses import dataclass
 from rr_expansion import Expansion, Found
 from rr_expansion.searching.snippets import Marker
 from rr_indexer.curation.correction_log import Correction, read_log
+from rr_indexer.queries.descriptions import descriptions_of
+from rr_indexer.queries.listings import retirement_of
+from rr_indexer.queries.variants import tidied
 from rr_indexer.queries.who import seen_with
+from rr_indexer.queries.why import why
 from rr_mappings.associations import Term, look_up
 from rr_mappings.entities import Entity
 from rr_mappings.keys import name_key
@@ -19,6 +23,9 @@ from rr_plugins.server.explorer.visit import PAGE_SIZE, NotFoundError, Page, Red
 
 _CONNECTIONS = 10
 _NAMESAKES = 5
+_DESCRIPTIONS = 5
+_REASONS = 5
+_ALL_REASONS = 100
 _FIELDS = ("title", "text", "date", "url", "source", "mentions", "title_mentions")
 
 
@@ -39,6 +46,8 @@ def visited_entity(visit: Visit) -> Entity:
         entity = entities_by_id(visit.store, [entity.redirect], profiles=False).get(entity.redirect)
     if entity is None:
         raise NotFoundError(f"There is no entity with the id {id}. It may have been suppressed.")
+    if entity.is_retired:
+        raise NotFoundError(retirement_of(entity))
     return entity
 
 
@@ -71,12 +80,15 @@ def entity_page(visit: Visit) -> Page | Redirect:
     if entity.id != visit.path["id"]:
         return Redirect(visit.links.entity(entity.id, done=visit.number("done")))
     values = {
-        "entity": entity,
+        "entity": tidied(entity),
+        "descriptions": descriptions_of(store, entity)[:_DESCRIPTIONS],
+        "reasons": why(store, entity, _ALL_REASONS if visit.text("why") == "all" else _REASONS),
+        "all_reasons": visit.text("why") == "all",
         "done": just_made(visit),
         "timeline": timeline_of(store.timeline(_mentioning(entity))),
         "company": _company(visit, entity),
         "terms": _terms(visit, entity),
-        "namesakes": _namesakes(store, entity),
+        "namesakes": _namesakes(visit, entity),
         "stories": stories_about(store, entity, visit.page),
         "page": visit.page,
         "pages": pages_for(entity.documents),
@@ -89,7 +101,7 @@ def _mentioning(entity: Entity) -> OneOf:
 
 
 def _company(visit: Visit, entity: Entity) -> Sequence[Connection]:
-    others = seen_with(visit.store, entity.id, _CONNECTIONS)
+    others = seen_with(visit.store, entity.id, _CONNECTIONS, misc=visit.links.misc)
     return [
         Connection(other.name, other.type, visit.links.entity(other.id), count, count / others[0][1])
         for other, count in others
@@ -109,7 +121,8 @@ def _terms(visit: Visit, entity: Entity) -> Sequence[Connection]:
     ]
 
 
-def _namesakes(store: Store, entity: Entity) -> list[Entity]:
+def _namesakes(visit: Visit, entity: Entity) -> list[Entity]:
     keys = {name_key(text) for text in (entity.name, *(variant.text for variant in entity.variants[:2]))}
-    others = (one for one in entities_named(store, keys, profiles=False) if one.id != entity.id)
+    named = entities_named(visit.store, keys, profiles=False)
+    others = (one for one in named if one.id != entity.id and one.type in (*visit.types, entity.type))
     return sorted(others, key=lambda one: (-one.documents, one.id))[:_NAMESAKES]

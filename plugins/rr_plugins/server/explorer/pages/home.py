@@ -17,6 +17,6 @@ def home_page(visit: Visit) -> Page:
         "entities": store.count(Table.ENTITIES) - store.count(Table.ENTITIES, having="redirect"),
         "lexicon": freshness(store),
         "timeline": timeline_of(store.timeline(Everything())),
-        "groups": prominent(store, _LISTED),
+        "groups": prominent(visit, _LISTED),
     }
     return Page("home", values)

@@ -33,6 +33,7 @@ class ReviewPage:
 
     def __call__(self, visit: Visit) -> Page:
         doubts = list(_still_open(visit.store, self._queue(visit.store)))
+        doubts = [d for d in doubts if all(one.type in visit.types for one in (d.entity, d.other) if one)]
         pages = pages_for(len(doubts))
         page = min(visit.page, max(pages, 1))  # the last doubt of the last page may just have been settled
         log = read_log(visit.store)
@@ -53,7 +54,7 @@ class ReviewPage:
         version = writes.version if writes else ()
         with self._guard:
             if version != self._version and (started := time.monotonic()) >= self._rested:
-                self._doubts, self._version = review(store, _QUEUE), version
+                self._doubts, self._version = review(store, _QUEUE, misc=True), version
                 taken = time.monotonic() - started
                 self._rested = started + _REST * taken if taken > _QUICK_SECONDS else 0
             return self._doubts

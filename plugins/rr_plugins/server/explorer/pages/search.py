@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from rr_expansion import Results, search
-from rr_mappings.documents import NAME_TYPES
 from rr_mappings.lookup import entities_by_id
 from rr_mappings.query import Bool, OneOf
 from rr_mappings.store import SearchRequest, Store
@@ -20,7 +19,7 @@ def search_page(visit: Visit) -> Page:
     if not state.q and not state.filtered:
         return home_page(visit)
     state = state if state.q else replace(state, view="")
-    request, comparing = state.request(), state.view == "compare"
+    request, comparing = state.request(visit.links.misc), state.view == "compare"
     results = search(
         store, replace(request, facets=0 if comparing else _FACETS_DRAWN), visit.settings.expansion
     )
@@ -35,7 +34,7 @@ def search_page(visit: Visit) -> Page:
         "plain": plain,
         "gained": _gained(store, results, plain) if plain else set(),
         "additions": {addition.id: addition for addition in results.expansion.additions()},
-        "facets": {kind: [f for f in facets if f.type == kind][:_FACETS_OF_A_TYPE] for kind in NAME_TYPES},
+        "facets": {kind: [f for f in facets if f.type == kind][:_FACETS_OF_A_TYPE] for kind in visit.types},
         "filters": entities_by_id(store, state.entity, profiles=False),
         "pages": pages_for(results.total),
         "offset": request.offset,

@@ -1,9 +1,9 @@
 """What goes with a term, and the passages behind one of its associations."""
 
-from rr_expansion import Mark, Marked
 from rr_indexer.ingestion.related_terms.generations import freshness
-from rr_indexer.lexicon.passages import Passage, passages
-from rr_indexer.lexicon.related import near_spellings, readings
+from rr_indexer.lexicon.passages import passages
+from rr_indexer.lexicon.related import near_spellings
+from rr_indexer.queries.terms import related
 from rr_mappings.associations import KINDS, Term, look_up
 from rr_mappings.query import Everything
 from rr_mappings.store import SearchRequest, Store
@@ -16,7 +16,7 @@ _STARTING_POINTS = 40
 
 def term_page(visit: Visit) -> Page:
     store, typed = visit.store, visit.name("term")
-    found = readings(store, typed) if typed else []
+    found = related(store, typed, misc=visit.links.misc) if typed else []
     if not found:
         near = near_spellings(store, typed) if typed else []
         starts = [] if near else _starting_points(store)
@@ -33,13 +33,9 @@ def term_page(visit: Visit) -> Page:
             "others": [each.term for each in found if each is not entry],
             "lists": {kind: entry.of_kind(kind) for kind in KINDS},
             "chosen": chosen,
-            "passages": [(passage, _marked(passage)) for passage in quoted],
+            "passages": quoted,
         },
     )
-
-
-def _marked(passage: Passage) -> Marked:
-    return Marked(passage.text, tuple(Mark(start, end, "word") for start, end in passage.spans))
 
 
 def _starting_points(store: Store) -> list[Term]:
