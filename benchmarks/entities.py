@@ -12,19 +12,18 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from benchmarks.entity_sets import SETS, labels_of, texts_of
 from benchmarks.table import row
-from rr_indexer.evaluation.entities import (
-    EntityScore,
-    Fault,
-    labelled_documents,
-    score_documents,
-    score_store,
-)
+from rr_indexer.evaluation.entities import EntityScore, Fault, score_documents, score_store
 from rr_indexer.evaluation.entity_labels import LEAST_DOCUMENTS
 from rr_indexer.ingestion.ingesting import ingest_items
 from rr_indexer.ingestion.refitting import refit
+from rr_indexer.names.finder import NameFinder
+from rr_mappings.batching import batched
 from rr_mappings.documents import Annotated, Document
+from rr_mappings.keys import name_key
 from rr_mappings.lookup import entities_by_id
 from rr_mappings.opening import open_store
 from rr_mappings.settings import Settings
@@ -43,10 +42,13 @@ def new_store() -> Iterator[Store]:
         yield store
 
 
-def by_same_string(each: Annotated) -> Annotated:
-    text = each.document.text
-    mentions = (replace(m, entity=f"{m.type} {text[m.start : m.end]}") for m in each.mentions)
-    return replace(each, mentions=tuple(mentions))
+def by_same_string(documents: Sequence[Document]) -> Iterator[Annotated]:
+    """The baseline: the name finder's own mentions, with an entity for each writing, whatever its case."""
+    finder = NameFinder(SETTINGS.names)
+    for found in (each for batch in batched(documents, 100) for each in finder.analyse(batch)):
+        text = found.document.text
+        mentions = (replace(m, entity=name_key(text[m.start : m.end])) for m in found.mentions)
+        yield Annotated(found.document, tuple(mentions))
 
 
 def spread_in(store: Store) -> Spread:
@@ -97,9 +99,10 @@ def measure(data: Path, name: str, shuffled: bool, parts: bool, refitted: bool) 
             refit(store, SETTINGS)
             show(f"{how}, then refitted", score_store(store, labels), lasting(before, store))
 
+    with threadpool_limits(1):
+        show("same string", score_documents(labels, by_same_string(documents)))
     with new_store() as store:
         ingest_items(store, documents, SETTINGS)
-        show("same string", score_documents(labels, map(by_same_string, labelled_documents(store, labels))))
         show("at once", score_store(store, labels))
         at_once = spread_in(store)
         show_refit("at once", store)

@@ -109,7 +109,7 @@ class Stages:
 
 
 def tenths(meter: Meter, began: float, words: Sequence[int]) -> list[int]:
-    """Words a second of elapsed time, in each tenth of the words."""
+    """Words a second of elapsed time, in each tenth of the words. The last round comes after these."""
     running = [0, *accumulate(words)]
     done = [0, *(running[count] for count in accumulate(count for count, _ in meter.batches))]
     times = np.interp(np.linspace(0, running[-1], 11), done, [began, *(at for _, at in meter.batches)])

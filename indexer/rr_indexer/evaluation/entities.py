@@ -133,7 +133,7 @@ def score_documents(labels: EntityLabels, documents: Iterable[Annotated]) -> Ent
     return tally.score(labels.labels)
 
 
-def labelled_documents(store: Store, labels: EntityLabels) -> Iterator[Annotated]:
+def _labelled_documents(store: Store, labels: EntityLabels) -> Iterator[Annotated]:
     """The stored documents that the labels speak of."""
     if isinstance(labels, ListedEntities):
         yield from map(annotated_from, store.scan(Table.DOCUMENTS, ["text", "mentions"]))
@@ -155,4 +155,4 @@ def labelled_documents(store: Store, labels: EntityLabels) -> Iterator[Annotated
 
 
 def score_store(store: Store, labels: EntityLabels) -> EntityScore:
-    return score_documents(labels, labelled_documents(store, labels))
+    return score_documents(labels, _labelled_documents(store, labels))
