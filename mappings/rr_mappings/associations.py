@@ -156,7 +156,7 @@ def _current_terms(store: Store, ids: set[str]) -> dict[str, Term]:
             store, {each.redirect for each in stored.values() if each.redirect}, profiles=False
         )
         for id, each in stored.items():
-            if entity := targets.get(each.redirect) if each.redirect else each:
+            if (entity := targets.get(each.redirect) if each.redirect else each) and not entity.is_retired:
                 terms[id] = Term(entity.name, "entity", entity.id)
     return terms
 

@@ -45,3 +45,10 @@ def test_an_accident_is_counted_as_what_it_spoils(spoiled):
 )
 def test_a_real_writing_or_a_wrong_merge_stays(sound):
     assert tidied(sound) == sound
+
+
+def test_a_seldom_named_person_keeps_a_second_surname():
+    rare = Entity(
+        "e", "Marco Ortuna", "PERSON", 2, (Variant("Marco Ortuna", 2), Variant("Marco Ortuna Velez", 1))
+    )
+    assert tidied(rare) == rare

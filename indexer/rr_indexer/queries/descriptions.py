@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from rr_indexer.identity.archive.display import Description, credible, tallied
 from rr_indexer.identity.archive.summary import descriptions_in, descriptions_kept
+from rr_indexer.identity.document.descriptions import head_of
 from rr_mappings.entities import Entity, Sighting
 from rr_mappings.lookup import entities_by_id, sightings_by_entity
 from rr_mappings.query import Bool, Dated, OneOf
@@ -17,11 +18,16 @@ _READ = 300
 
 
 def descriptions_of(store: Store, entity: Entity, period: Dated | None = None) -> list[Description]:
-    """Each with its years, the best first."""
+    """Each with its years, the best first. Of several ways to say "nominee", only the best is given."""
     if period and not _is_within(entity, period):
-        return _in_period(store, [entity], period)[entity.id]
-    stored = entities_by_id(store, [entity.id]).get(entity.id, entity)
-    return credible(descriptions_kept(stored), stored.documents)
+        found = _in_period(store, [entity], period)[entity.id]
+    else:
+        stored = entities_by_id(store, [entity.id]).get(entity.id, entity)
+        found = credible(descriptions_kept(stored), stored.documents)
+    distinct: dict[tuple[str, bool], Description] = {}
+    for each in found:
+        distinct.setdefault((head_of(each.text), each.text.startswith("former ")), each)
+    return list(distinct.values())
 
 
 def as_described_in(store: Store, entities: Sequence[Entity], period: Dated) -> list[Entity]:

@@ -10,6 +10,8 @@ from rr_mappings.keys import name_key
 
 _RARE = 0.05
 """A writing that could be meant is an accident only below this share of the usual one's uses."""
+_OUTNUMBERED = 3
+"""Words after a name may be a second surname, unless it lacks them this many times as often."""
 _STRAY_MARK = re.compile(r"""[^\w\s.,&'’/+()-]|^[^(]*\)|\([^)]*$""")
 _SEAM = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z])")
 _BETWEEN_NAMES = re.compile(r"(?:,| and| for|['’]s) ")
@@ -44,10 +46,10 @@ def _spoiled(variant: Variant, entity: Entity, usual: Mapping[str, Variant]) -> 
     if _STRAY_MARK.search(text) or (text.startswith("The ") and (is_rare or entity.type == "PERSON")):
         yield key
     for seam in _SEAM.finditer(text):
-        if " " in text[: seam.start()]:
+        if " " in text[: seam.start()] and key not in name:
             yield name_key(text[: seam.start()])  # "Nancy PelosiHouse"
     if entity.type == "PERSON":
-        yield from _spoiled_person(variant, key, name, usual)
+        yield from _spoiled_person(variant, key, name, usual, is_rare) if " " in entity.name else ()
     elif is_rare:
         if " " not in text and _SEAM.search(text) and variant.count == 1:
             yield name_key(_SEAM.sub(" ", text))
@@ -57,7 +59,9 @@ def _spoiled(variant: Variant, entity: Entity, usual: Mapping[str, Variant]) -> 
             yield name  # "Department", "News"
 
 
-def _spoiled_person(variant: Variant, key: str, name: str, usual: Mapping[str, Variant]) -> Iterator[str]:
+def _spoiled_person(
+    variant: Variant, key: str, name: str, usual: Mapping[str, Variant], is_rare: bool
+) -> Iterator[str]:
     words, own = key.split(), name.split()
     if len(own) < 2 or not words:
         return
@@ -66,10 +70,11 @@ def _spoiled_person(variant: Variant, key: str, name: str, usual: Mapping[str, V
     if len(words[-1]) == 1 and name.startswith(key):
         yield name  # cut short
     before, found, after = f" {key} ".partition(f" {name} ")
-    if not found and not set(words) <= set(own):
+    if not found and is_rare and not set(words) <= set(own):
         before, (_, found, after) = "", f" {key} ".partition(f" {own[-1]} ")
     added = [word for word in before.split() if len(word) > 1]
-    added += [word for word in after.split() if word not in _AFTER_SURNAME]
+    if is_rare or (name in usual and usual[name].count >= _OUTNUMBERED * variant.count):
+        added += [word for word in after.split() if word not in _AFTER_SURNAME]
     is_in_use = any(word in usual and usual[word].count > variant.count for word in added)
     if found and added and not is_in_use and ", " not in variant.text:
         yield from (found.strip(), name)  # "Assails Hillary Clinton", "Clinton Inc."

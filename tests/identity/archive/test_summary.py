@@ -48,6 +48,8 @@ def test_one_at_a_time_equals_all_at_once():
         ("Shares in Dutch brewer [O Acme] fell.", "Dutch brewer"),
         ("[O Acme], a think tank that studies anvils, said so.", "think tank"),
         ("But the Senate majority leader, [P Ann Lee], said no.", "Senate majority leader"),
+        ("We met 2012 Republican nominee [P Ann Lee].", "2012 Republican nominee"),
+        ("In 2012 President [P Ann Lee] won.", "President"),
         ("They give President [P Ann Lee] credit.", "President"),
         ("Former New Jersey Gov. [P Ann Lee] spoke.", "former New Jersey Governor"),
         ("[P Ann Lee], the company's chairman, left.", "chairman"),
@@ -57,6 +59,7 @@ def test_one_at_a_time_equals_all_at_once():
         ("The [M Hatch Act], a federal law, applies.", "federal law"),
         ("He met [P Ann Lee], Deputy Director Tom Hale, and others.", ""),
         ("He met the party leader, [P Ann Lee], and two others.", ""),
+        ("[O Acme], the lead bank, signed.", ""),
         ("They will host [P Ann Lee] today.", ""),
         ("He met the president. [P Ann Lee] did not.", ""),
         ("What would a President [P Ann Lee] do?", ""),
@@ -139,6 +142,7 @@ def test_a_period_replaces_the_prior():
         ({"Greens": 90, "Green": 40, "Green Party": 4}, "Green Party"),
         ({"House": 90, "U.S. House": 9, "House of Delegates": 4}, "House of Delegates"),
         ({"Norvex": 90, "Norvex Petroleum Ltd": 12}, "Norvex Petroleum Ltd"),
+        ({"SFP-CIO": 90, "SFP": 2}, "SFP-CIO"),
         ({"Norvex": 90, "Norvex News": 12}, "Norvex"),
         ({"NORVEXCO": 90, "Norvexco": 40}, "Norvexco"),
         ({"SFPC": 90, "al-Qanal": 2}, "SFPC"),
@@ -147,3 +151,20 @@ def test_a_period_replaces_the_prior():
 )
 def test_the_name_shown_for_an_organisation(writings, shown):
     assert display_name(tuple(Variant(*pair) for pair in writings.items()), "ORGANIZATION") == shown
+
+
+@pytest.mark.parametrize(
+    ("writings", "shown"),
+    [
+        ({"Ortuna Velez": 20, "Marco Ortuna Velez": 2}, "Marco Ortuna Velez"),
+        ({"Tarrow-Hale": 20, "Helen Tarrow-Hale": 2}, "Helen Tarrow-Hale"),
+        ({"Ortuna Velez": 9, "Velez": 3, "Ellen Ortuna Velez": 2}, "Ellen Ortuna Velez"),
+        ({"Han Tae": 9, "Han Tae-in": 2}, "Han Tae-in"),
+        ({"Van Ostrand": 20, "Dirk van Ostrand": 1}, "Dirk van Ostrand"),
+        ({"Helen Tarrow": 20, "Texan Helen Tarrow": 2}, "Helen Tarrow"),
+        ({"Okon Barrada": 20, "Barrada": 9, "Texan Okon Barrada": 2}, "Okon Barrada"),
+    ],
+)
+def test_the_name_shown_for_a_person(writings, shown):
+    variants = tuple(Variant(*pair) for pair in writings.items())
+    assert display_name(variants, "PERSON") == shown

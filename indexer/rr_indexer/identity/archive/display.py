@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rr_indexer.identity.document.descriptions import head_of
 from rr_indexer.identity.parsing import word_lists
 from rr_indexer.identity.parsing.appearance import parse
-from rr_indexer.identity.parsing.name import Name
+from rr_indexer.identity.parsing.name import Name, fold
 from rr_indexer.identity.parsing.organisations import spells_out
 from rr_mappings.documents import NameType
 from rr_mappings.entities import Variant
@@ -34,25 +34,46 @@ def display_name(variants: tuple[Variant, ...], kind: NameType) -> str:
         if usual.place:
             fullness = int("".join(text.lower().replace(".", "").replace(",", "").split()) == usual.key)
         elif kind == "PERSON":
-            fullness = len(name.words) > 1 and len(name.words[0]) > 1 and not name.title
+            fullness = (len(name.words) > 1 and len(name.words[0]) > 1 and not name.title) * (
+                1 + (" " in text)
+            )
         else:
             fullness = _fullness(variant, name, variants[0], usual)
         is_shouted = text.isupper() and not (name.is_acronym and len(text) <= _LONGEST_INITIALS)
         return fullness, not is_shouted, variant.count, -len(text)
 
-    best = max((variant for variant in variants if variant.count >= _FULL_NAME_SHARE * most), key=rank).text
+    chosen = max((variant for variant in variants if variant.count >= _FULL_NAME_SHARE * most), key=rank)
+    best = _completed(chosen, variants).text if kind == "PERSON" else chosen.text
     bare, comma, form = best.rpartition(", ")
     has_form = comma and form.lower().rstrip(".") in word_lists.LEGAL_FORMS
     return bare if has_form and kind == "ORGANIZATION" else best
 
 
+def _completed(chosen: Variant, variants: Sequence[Variant]) -> Variant:
+    """ "Enrique Peña Nieto" for the commoner "Peña Nieto", and "Moon Jae-in" for a "Moon Jae" cut short."""
+    words, given = fold(chosen.text), word_lists.frequencies().given_names
+    lacks_given = words[0] not in given or words[0] in word_lists.PARTICLES
+    last_alone = sum(each.count for each in variants if fold(each.text) == words[-1:])
+    for variant in variants:
+        own = fold(variant.text)
+        if variant.text.startswith(f"{chosen.text}-") and len(own) == 3 and len(own[-1]) < 5:
+            return variant
+        if lacks_given and len(own) > len(words) and own[-len(words) :] == words:
+            is_word = word_lists.is_only_a_word(own[0]) or own[0] in word_lists.ROLES
+            is_surname = chosen == variants[0] and last_alone < variant.count
+            if not is_word and (is_surname or own[0] in given):
+                return variant
+    return chosen
+
+
 def _fullness(variant: Variant, name: Name, commonest: Variant, usual: Name) -> int:
     """Best is a name that says what kind of body it is: "Republican Party", "House of Representatives"."""
-    if " " not in variant.text or len(name.words) < 2:
+    if len(name.words) < 2 or len(fold(variant.text)) < 2:  # "GOP" is parsed as what it stands for
         return 0
     says_kind = not _BODIES.isdisjoint(name.words) or variant.text.startswith(f"{commonest.text} of ")
     is_common = variant.count >= max(2, _KIND_SHARE * commonest.count)
-    if says_kind and is_common and (_BODIES.isdisjoint(usual.words) or " " not in commonest.text):
+    is_wanted = _BODIES.isdisjoint(fold(commonest.text)) and "'s " not in variant.text
+    if says_kind and is_common and is_wanted:
         return 2
     is_expansion = usual.is_acronym and usual.key not in name.words and spells_out(usual, name)
     is_registered = bool(name.suffix) and name.words[0] == usual.words[0] and variant.count > 1

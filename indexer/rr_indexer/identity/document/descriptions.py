@@ -29,14 +29,19 @@ _RELATIVES = frozenset({"who", "which", "that", "whose", "where", "based", "know
 _BEFORE_CAPITALS = frozenset({"former", "acting", "retired", "deputy", "state"})
 """The only words in lower case that go with a capital title: "former President", not "give President"."""
 _RELATIVE_TO_STORY = frozenset({"Fellow", "fellow", "current", "new", "incumbent", "late", "longtime"})
+_PARTS_IN_A_DEAL = frozenset({"lead", "parent", "wholly", "wholly-owned", "new", "affiliated"})
 _ENDS = frozenset(",.;—–") | {"--"}
 
 _ABBREVIATION = rf"(?:[A-Z]\.){{2,}}|[A-Z]\.(?= [A-Z])|(?:{'|'.join(_SPELLED_OUT)}|St|Dr|Mr|Ms|Mrs|No)\."
-_TOKEN = re.compile(rf"(?:{_ABBREVIATION}|\w)(?:[\w&-]|['’]\w|(?<=s)['’]|(?<=\d)[.,]\d)*|\n\s*\n|--|\S")
+_TOKEN = re.compile(
+    rf"(?:(?=[A-Z]\w{{0,3}}\.)(?:{_ABBREVIATION})|\w)(?:[\w&-]+|['’]\w|(?<=s)['’]|(?<=\d)[.,]\d)*|\n\s*\n|--|\S"
+)
 _COMMA_AFTER = re.compile(r"(?:\s?<[^<>]{1,20}>|\s\([A-Z.]{2,10}\))?,\s(?:\d\d,\s)?")
 _CLOSED = re.compile(r"\.(?:\s|$)|,\s(?!(?:and|or|an?|the)\b)[a-z]")
 _OFFICE_OF = re.compile(r"(\w+)\sof\s(?:the\s)?(?:[A-Z]\w+\s){1,2}$")
-_WINDOW = 110
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_OF_A_YEAR = ("nominee", "candidate", "champion", "contender", "hopeful")
+_WINDOW = 90
 _LONGEST = 10
 _MENTIONS_READ = 2
 _START = attrgetter("start")
@@ -65,6 +70,8 @@ def description_of(text: str, mentions: Sequence[Mention], own: Sequence[Mention
 def _as_shown(words: Sequence[str], kind: NameType) -> str:
     """Without a first word that means something only in its story: "company's", "fellow", "current"."""
     first = words[0]
+    if kind != "PERSON" and first in _PARTS_IN_A_DEAL and "of" not in words:
+        return ""
     if words[1:] and words[1] not in _PREPOSITIONS:
         is_owner = kind == "PERSON" and first.islower() and _is_owner(first)
         words = words[1:] if is_owner or first in _RELATIVE_TO_STORY else words
@@ -126,6 +133,8 @@ def _start_of_title(tokens: Sequence[re.Match[str]], mentions: Sequence[Mention]
     while first:
         token = tokens[first - 1]
         word, name = token[0], _name_over(mentions, token.start())
+        if _YEAR.fullmatch(word):  # "2012 Republican nominee"
+            return first - (tokens[-1][0] in _OF_A_YEAR)
         if name and name.type in ENTITY_TYPES:
             if name.type == "PERSON" and (_is_owner(word) or tokens[first][0][0].isupper()):
                 break
