@@ -45,13 +45,17 @@ def assert_whole(store, expected):
 
 
 def test_sigkill_at_each_write_of_an_ingest(settings, store, tmp_path):
+    """Its rounds look only at what has changed. Those over everything are killed in the next test."""
+    settings = override(settings, ingest={"refit_max_documents": 0})
     ingest(store, [edition(tmp_path, 0)[0]], settings)
+    ids = {entity.name: entity.id for entity in all_entities(store)}
     for step in itertools.count(1):
         file, expected = edition(tmp_path, step)
         code = faults.exit_code(faults.start(settings, [file], at_write=step))
         assert code in (0, -signal.SIGKILL)
         ingest(store, [file], settings)
         assert_whole(store, expected)
+        assert all(ids.get(entity.name, entity.id) == entity.id for entity in all_entities(store))
         if code == 0:
             break
     assert step > 15

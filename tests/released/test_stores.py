@@ -1,5 +1,6 @@
 """What users stored with the released commit opens whole, and goes on working."""
 
+import json
 import os
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import sys
 import pytest
 
 import rr_indexer
+from rr_mappings.store import Table
 from tests.migrations import next_release
 from tests.released import commit, stores
 from tests.released.user import User
@@ -105,6 +107,35 @@ def test_a_released_store_opens_whole_and_its_corrections_live_on(settings, inst
         assert holding(user, log) == [False] * number + [True] * (5 - number) + [False]
     assert entities_by_writing(user)["clemens", "Samuel Clemens"] == merge["other"]
     assert user.json("status", "--check")["problems"] == []
+
+
+def test_the_next_refit_gives_an_upgraded_store_its_writings_and_keeps_every_id(settings):
+    seen = stores.restore(settings)
+    user, ids = User(settings.store, settings.name), [entity["id"] for entity in seen["entities"]]
+    before = entities_by_writing(user)
+    user("refit")
+    now, after = current_ids(settings, ids), entities_by_writing(user)
+    assert None not in now.values()
+    assert all(after[place] == now.get(before[place]) for place in before.keys() & after.keys())
+    assert holding(user, seen["log"]) == [True] * 5 + [False]
+    with rr_indexer.open_store(settings) as store:
+        assert all(each.reading for each in rr_indexer.all_documents(store))
+        assert list(store.find(Table.WRITINGS, "entities", [after["twain-1", "Mark Twain"]]))
+    assert user.json("status", "--check")["problems"] == []
+
+
+@pytest.mark.parametrize("listed_still", [True, False])
+def test_a_users_own_names_outlast_the_upgrade(embedded_settings, installed, tmp_path, listed_still):
+    if installed is None:
+        pytest.skip("it runs the released commit, which this checkout lacks")
+    (tmp_path / "own.yaml").write_text("names: {ORGANIZATION: [giffgaff]}")
+    own = {"RR_NAMES__FILES": json.dumps([str(tmp_path / "own.yaml")])}
+    feed = write_lines(tmp_path / "a.jsonl", [{"id": "a", "text": "They paid giffgaff for the line."}])
+    run("ingest", feed, settings=embedded_settings, **own, **commit.variables(installed))
+    user = User(embedded_settings.store, embedded_settings.name)
+    before = entities_by_writing(user)
+    run("refit", settings=embedded_settings, **(own if listed_still else {}))
+    assert entities_by_writing(user) == before and before["a", "giffgaff"]
 
 
 def test_a_released_writer_is_shut_out_and_its_backup_rolls_back(settings, installed, tmp_path):

@@ -14,6 +14,14 @@ def _keys(writings: Iterable[str], kind: str) -> list[str]:
     return [*keys, *map(str.upper, keys)]
 
 
+def _completes(whole: Mention, pin: Mention) -> bool:
+    """Whether a corrected mention was a scrap of this name, and the correction says nothing against it."""
+    is_longer = (
+        whole.start <= pin.start and pin.end <= whole.end and whole.end - whole.start > pin.end - pin.start
+    )
+    return is_longer and whole.type in ENTITY_TYPES and pin.entity in (whole.entity, None)
+
+
 class Constraints:
     def __init__(self, log: Sequence[Correction], restored: Collection[str] = ()) -> None:
         """`restored` are entities whose mentions an undo has put back, which the writings do not know yet."""
@@ -55,10 +63,13 @@ class Constraints:
 
     def _mentions(self, new: Sequence[Mention], old: Sequence[Mention]) -> tuple[Mention, ...]:
         pinned = [m for m in old if m.entity in self.protected or (not m.entity and m.type in ENTITY_TYPES)]
-        covered = {offset for m in pinned for offset in range(m.start, m.end)}
-        free = [
-            replace(m, entity=None) if m.entity in self.suppressed else m
-            for m in new
-            if not covered or covered.isdisjoint(range(m.start, m.end))
-        ]
-        return tuple(sorted(pinned + free, key=lambda mention: mention.start))
+        pin_at = {offset: m for m in pinned for offset in range(m.start, m.end)}
+        kept, outgrown = [], set()
+        for mention in new:
+            mention = replace(mention, entity=None) if mention.entity in self.suppressed else mention
+            pins = [pin_at[n] for n in range(mention.start, mention.end) if n in pin_at] if pin_at else []
+            if all(_completes(mention, pin) for pin in pins):
+                kept.append(mention)
+                outgrown.update(pin.start for pin in pins)
+        kept += [pin for pin in pinned if pin.start not in outgrown]
+        return tuple(sorted(kept, key=lambda mention: mention.start))

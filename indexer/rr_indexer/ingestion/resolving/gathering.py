@@ -66,8 +66,11 @@ def arrivals(readings: Iterable[Reading], known: Collection[str]) -> Counter[str
 
 
 def _fits(reading: Reading, use: Use, writing: Writing, chooser: Chooser) -> bool:
-    """Whether the writing has a sense for this use: a new namesake or a new country's ministry has none."""
-    if use.tie or use.kind not in TYPES or not (writing.kind or use.firmness):
+    """Whether the writing has a sense for this use: a new namesake or a new country's ministry has none.
+
+    Counting a common writing again would mend nothing, since its senses come from a sample.
+    """
+    if writing.documents > SAMPLE or use.tie or use.kind not in TYPES or not (writing.kind or use.firmness):
         return True
     nodes = fitting_senses(use, writing)
     if nodes and nodes[0].sense.kind == "P" and " " in nodes[0].sense.text:
