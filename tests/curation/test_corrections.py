@@ -6,7 +6,7 @@ from rr_indexer.curation.correction_log import CorrectionError, read_log
 from rr_indexer.curation.review import review
 from rr_mappings.lookup import current_entity
 from rr_mappings.opening import open_store
-from tests.support.marking import document
+from tests.support.marking import CARS, CHOIR, document
 from tests.support.small_archive import AS_INGESTED, STORIES, Archive
 
 CORRECTED = "aba ab aa- cc dd ee"
@@ -56,6 +56,28 @@ def test_a_split_by_document_holds_when_the_document_is_updated(embedded):
     made = corrections.split(embedded.writer, "Mark Twain", documents=["b"])
     embedded.add(document(STORIES["b"][0] + " [P Twain] smiled.", "b"))
     assert embedded.entities_in("b")[::2] == [made.other.id] * 2
+
+
+def test_after_a_split_by_document_later_stories_go_where_their_context_fits(embedded):
+    def stories(prefix):
+        return [
+            document(f"[P John Smith] spoke. {beat}", f"{prefix}{n}")
+            for n, beat in enumerate([CARS, CHOIR] * 3)
+        ]
+
+    embedded.add(*stories("g"))
+    embedded.refit(caution=-10)
+    [smith] = {id for n in range(6) for id in embedded.entities_in(f"g{n}")}
+    made = corrections.split(embedded.writer, smith, documents=["g1", "g3", "g5"])
+    embedded.add(*stories("h"))
+    assert embedded.entities_in("h0") + embedded.entities_in("h1") == [smith, made.other.id]
+
+
+def test_splitting_off_most_documents_does_not_give_away_the_name(embedded):
+    embedded.add(document("[P Mark Twain] joked.", "g"))
+    twain = corrections.split(embedded.writer, "Mark Twain", documents=["b", "g"]).entity.id
+    embedded.add(document("[P Mark Twain] smiled.", "h"))
+    assert embedded.entities_in("h") == [twain]
 
 
 @pytest.mark.parametrize(

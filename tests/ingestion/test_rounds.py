@@ -10,14 +10,19 @@ from rr_indexer.identity.archive.succession import inherited
 from rr_indexer.ingestion.checking import check
 from rr_indexer.ingestion.ingesting import delete, ingest_items
 from rr_indexer.ingestion.resolving import rounds
+from rr_indexer.observer import Observer
+from rr_indexer.queries.status import store_status
 from rr_indexer.queries.who import seen_with, who
 from rr_indexer.writing.writer import Writer
 from rr_mappings.batching import batched
 from rr_mappings.documents import Document
+from rr_mappings.errors import LeaseLostError
+from rr_mappings.lease import LeaseName
 from rr_mappings.lookup import all_documents, current_entity
 from rr_mappings.opening import open_store
 from rr_mappings.query import Dated
 from rr_mappings.settings.loading import override
+from rr_mappings.store import Table
 from tests.support.marking import CARS, CHOIR, FISHING, document
 from tests.support.small_archive import AS_INGESTED, Archive
 
@@ -90,6 +95,21 @@ def test_parts_in_any_order_give_the_entities_of_one_ingest_and_ids_last(archive
     assert_as_at_once()
     archive.refit()
     assert_as_at_once()
+
+
+def test_a_long_ingest_stops_for_rounds(embedded_settings):
+    settings = override(embedded_settings, ingest={"batch_size": 2, "round_documents": 4})
+    waiting = []
+    with open_store(settings, create=True) as store:
+
+        class Counting(Observer):
+            def advanced(self, units, documents):
+                waiting.append(store_status(store).waiting)
+
+        ingest_items(
+            store, [Document(f"a{n}", "Mr. Anton Velder spoke.") for n in range(10)], settings, Counting()
+        )
+        assert max(waiting) == 4 and len(groups(store)) == 1 and check(store) == []
 
 
 def test_a_refit_of_an_unchanged_store_writes_no_document(archive, monkeypatch):
@@ -195,6 +215,21 @@ def test_a_correction_in_the_middle_of_a_round_holds(embedded, new_settings, mon
     assert embedded.contents() == expected and check(embedded.store) == []
     embedded.refit()
     assert embedded.contents() == expected
+
+
+def test_a_round_that_has_been_overtaken_writes_nothing(embedded, monkeypatch):
+    def overtaken(*arguments):
+        monkeypatch.undo()
+        store.swap_state(LeaseName.RESOLVER, {}, store.read_state(LeaseName.RESOLVER))  # as if it had lapsed
+        embedded.add(document("[O Harper] sold [O Harper Lane Press].", "g"))
+        later.extend(store.scan(Table.WRITINGS))
+        rounds._store_writings(*arguments)
+
+    store, later = embedded.store, []
+    monkeypatch.setattr(rounds, "_store_writings", overtaken)
+    with pytest.raises(LeaseLostError):
+        embedded.refit()
+    assert list(store.scan(Table.WRITINGS)) == later and check(store) == []
 
 
 def test_a_users_own_names_outweigh_the_archive(settings, store, tmp_path):

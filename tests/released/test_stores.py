@@ -130,7 +130,7 @@ def test_a_users_own_names_outlast_the_upgrade(embedded_settings, installed, tmp
         pytest.skip("it runs the released commit, which this checkout lacks")
     (tmp_path / "own.yaml").write_text("names: {ORGANIZATION: [giffgaff]}")
     own = {"RR_NAMES__FILES": json.dumps([str(tmp_path / "own.yaml")])}
-    feed = write_lines(tmp_path / "a.jsonl", [{"id": "a", "text": "They paid giffgaff for the line."}])
+    feed = write_lines(tmp_path / "a.jsonl", [{"id": "a", "text": "They paid giffgaff in Norway."}])
     run("ingest", feed, settings=embedded_settings, **own, **commit.variables(installed))
     user = User(embedded_settings.store, embedded_settings.name)
     before = entities_by_writing(user)

@@ -39,16 +39,11 @@ class Constraints:
             key: one.entity.id for one in gone for key in _keys([one.entity.name], one.entity.type)
         }
         """By these, a suppressed entity is known again after all its documents have gone."""
-        self._split_from = {
-            (self._ids[one.other.id], document): self._ids[one.entity.id]
+        self.split_from: Mapping[str, str] = {
+            self._ids[one.other.id]: self._ids[one.entity.id]
             for one in self._log
-            if one.other
-            for document in one.documents
+            if one.action == "split" and one.other
         }
-
-    def before_splits(self, id: str, document: str) -> str:
-        """Splitting off some documents says nothing of those to come."""
-        return self._split_from.get((id, document), id)
 
     def applied(self, new: Annotated, old: Annotated) -> Annotated:
         """The newly resolved document as the user wants it."""

@@ -11,8 +11,8 @@ from rr_indexer.feeds.items import Rejection, Withdrawal
 from rr_indexer.ingestion.input import ledger
 from rr_indexer.ingestion.input.events import Closed, Event, Opened
 from rr_indexer.ingestion.input.versions import Changes, plan_changes
-from rr_indexer.ingestion.resolving.agenda import read_agenda
-from rr_indexer.ingestion.resolving.rounds import resolve_waiting
+from rr_indexer.ingestion.resolving.agenda import waiting_documents
+from rr_indexer.ingestion.resolving.rounds import resolve_upgraded, resolve_waiting
 from rr_indexer.ingestion.resolving.storing import store_waiting
 from rr_indexer.ingestion.running.workers import Workers, ahead
 from rr_indexer.ingestion.tagging import tag
@@ -29,8 +29,6 @@ _ARTICLE_LENGTH = 8000
 _TASK_DOCUMENTS = 100
 _TASK_LENGTH = 300_000
 _TASKS_A_BATCH = 5
-_DOCUMENTS_A_ROUND = 50_000
-"""A longer ingest stops to resolve this many, which bounds the memory that their names take."""
 
 _log = logging.getLogger(__name__)
 
@@ -52,7 +50,6 @@ class Intake:
         self._era = ledger.current_era(self._store)
         self._began = now("milliseconds")
         self._repeats = 0
-        self._waiting = 0
         self._open: dict[str, Counter[str]] = {}
 
     def take(self, events: Iterable[Event], workers: Workers) -> None:
@@ -63,7 +60,6 @@ class Intake:
             tagged = {each.document.id: each for task in tasks for each in task.result()}
             if tagged:
                 self._resolve_if_due()
-            self._waiting += len(tagged)
             with self._writer.lease():
                 refused = self._store_items(batch, tagged)
                 rejections = self._keep_books(batch, refused)
@@ -73,10 +69,9 @@ class Intake:
 
     def _resolve_if_due(self) -> None:
         """An upgraded store is resolved before its first change, while its documents show its old ids."""
-        is_upgraded = not self._waiting and read_agenda(self._store).everything
-        if is_upgraded or self._waiting >= _DOCUMENTS_A_ROUND:
-            resolve_waiting(self._writer, self._settings, self._observer.step, is_upgraded)
-            self._waiting = 0
+        resolve_upgraded(self._writer, self._settings, self._observer.step)
+        if waiting_documents(self._store) >= self._settings.ingest.round_documents:
+            resolve_waiting(self._writer, self._settings, self._observer.step)
 
     def _within_limit(self, event: Event) -> Event:
         document, limit = event.what, self._settings.names.max_characters

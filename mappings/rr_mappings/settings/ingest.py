@@ -14,6 +14,8 @@ class IngestSettings(Section):
     """The API key for --from-index, when that index is on another cluster than the store."""
     batch_size: int = Field(default=500, ge=1, le=10_000)
     """Documents stored at a time. They are given their entities four batches at a time."""
+    round_documents: int = Field(default=25_000, ge=1)
+    """A long ingest stops to work out who is who when this many documents wait. Lower it to save memory."""
     lease_seconds: float = Field(default=30, gt=0)
     """How long a writer may fall silent before another takes over."""
     wait_seconds: float = Field(default=600, ge=0)
@@ -27,4 +29,4 @@ class IngestSettings(Section):
     refit_changes: int = Field(default=1000, ge=1)
     """With --watch, never refit for fewer changes than this."""
     refit_max_documents: int = Field(default=50_000, ge=0)
-    """Only `refit` and an upgrade hold the names of a larger store in memory; --watch never refits it."""
+    """An ingest never reads all the names of a larger store into memory, and --watch never refits it."""

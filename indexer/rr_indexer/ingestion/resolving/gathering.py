@@ -1,14 +1,14 @@
 """Reads what a round needs: the writings that are due to be counted again, and their documents."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from heapq import nsmallest
 from typing import NamedTuple
 
 from rr_indexer.identity.archive.choosing import Chooser, fitting_senses
 from rr_indexer.identity.archive.counting import SAMPLE, mark
 from rr_indexer.identity.archive.records import Writing
-from rr_indexer.identity.document.reading import PARTNERS, TYPES, Reading, Use, unpacked
+from rr_indexer.identity.document.reading import PARTNERS, TYPES, UNTAGGED, Reading, Use, unpacked
 from rr_indexer.identity.parsing.name import fold
 from rr_mappings.batching import batched
 from rr_mappings.documents import ENTITY_TYPES
@@ -20,6 +20,7 @@ _GROWTH = 0.1
 """A writing is counted again once this share of its documents has changed, which keeps the cost linear."""
 _AT_ONCE = 500
 SUPPRESSED = ""
+_UNREAD = Use("", "", UNTAGGED, "")
 
 
 class Gathered(NamedTuple):
@@ -50,6 +51,17 @@ def gathered(row: Row) -> Gathered:
     }
     labels = [_label(use, entity_at) for use in reading.uses] if entity_at else []
     return Gathered(reading, labels, is_waiting, hash(row["reading"]))
+
+
+def narrowed(document: Gathered, keys: Container[str]) -> Gathered:
+    """With only the uses that bear on these writings, since a round reads more documents than wait."""
+    uses = document.reading.uses
+    due = [n for n, use in enumerate(uses) if use.key in keys]
+    if any(uses[n].kind == PARTNERS for n in due):
+        return document
+    kept = {m for n in due for m in (n, *uses[n].longer, *uses[n].shorter)}
+    narrow = [use if n in kept else _UNREAD for n, use in enumerate(uses)]
+    return document._replace(reading=document.reading._replace(uses=narrow))
 
 
 def waiting(store: Store) -> list[Gathered]:

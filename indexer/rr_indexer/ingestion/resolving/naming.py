@@ -76,12 +76,15 @@ class Naming:
             writings = self._known.writings(bearers.difference(self._recounted)) | writings
         chooser, labelled = chooser._replace(writings=writings), defaultdict(list)
         for one in documents:
-            document = one.reading.document
             for use, label, chosen in self._choices(one, chooser):
                 id = constraints.suppressed_writings.get(use.key) if label == SUPPRESSED else label
                 # A corrected short form says nothing of the full names that it may stand for.
                 if id and (chosen.writing.key == use.key or id not in constraints.protected):
-                    labelled[constraints.before_splits(id, document), chosen.ref].append(document)
+                    labelled[id, chosen.ref].append(one.reading.document)
+        # A sense that a split has cut in two stays with the entity that was split, however much was moved.
+        for id, ref in list(labelled):
+            if (source := constraints.split_from.get(id, id)) != id and (source, ref) in labelled:
+                labelled[source, ref] += labelled.pop((id, ref))
         return labelled
 
     def _choices(self, document: Gathered, chooser: Chooser) -> Iterator[tuple[Use, str, Node]]:

@@ -3,7 +3,8 @@
 The writer's lease is held only while writing, so corrections and other ingests go on meanwhile.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from rr_indexer.curation.constraints import Constraints
@@ -99,7 +100,8 @@ def _from_changes(
 
     sizes = {key: writing.documents + changes[key] for key, writing in known.writings(due).items()}
     ids, counts = gathering.sample(store, due, {**changes, **sizes})
-    documents += gathering.by_id(store, ids.difference(one.document for one in readings))
+    others = gathering.by_id(store, ids.difference(one.document for one in readings))
+    documents += (gathering.narrowed(one, due) for one in others)
     seen = uses_by_key((one.reading for one in documents), due)
     seen |= {key: [] for key in due.difference(seen)}
     calibration = Calibration.from_json(agenda.calibration)
@@ -128,21 +130,29 @@ def _entities(writings: Iterable[Writing]) -> set[str]:
     return {sense.entity for writing in writings for sense in writing.senses}
 
 
-def _store_writings(writer: Writer, writings: Mapping[str, Writing | None], notes: Collection[str]) -> None:
-    store = writer.store
-    for batch in batched(sorted(writings.items()), _ROWS_AT_ONCE):
+@contextmanager
+def _writing(writer: Writer, turn: Lease) -> Iterator[None]:
+    """Under both leases, so that a round which has stalled cannot write over a later one."""
+    with writer.lease():
+        turn.renew()
+        yield
+
+
+def _store_writings(
+    writer: Writer, turn: Lease, writings: Mapping[str, Writing | None], notes: Collection[str]
+) -> None:
+    store, changes = writer.store, [*sorted(writings.items()), *((note, None) for note in notes)]
+    for batch in batched(changes, _ROWS_AT_ONCE):
         rows = [writing_row(writing) for _, writing in batch if writing]
-        with writer.lease():
+        with _writing(writer, turn):
             store.put(Table.WRITINGS, rows, writer.epoch)
             store.remove(Table.WRITINGS, [key for key, writing in batch if not writing], writer.epoch)
-    with writer.lease():
-        store.remove(Table.WRITINGS, notes, writer.epoch)
     store.refresh(Table.WRITINGS)
 
 
 def _is_mostly_new(store: Store, settings: Settings) -> bool:
     waiting, stored = waiting_documents(store), store.count(Table.DOCUMENTS)
-    return _MOSTLY_NEW * stored <= waiting and stored - waiting <= settings.ingest.refit_max_documents
+    return _MOSTLY_NEW * stored <= waiting and stored <= max(waiting, settings.ingest.refit_max_documents)
 
 
 def _round(writer: Writer, turn: Lease, settings: Settings, progress: Progress, everything: bool) -> None:
@@ -162,22 +172,34 @@ def _round(writer: Writer, turn: Lease, settings: Settings, progress: Progress, 
     begun = [""] if everything else sorted({*agenda.unfinished, *learned.writings})
     dropped = sorted({*agenda.dropped, *learned.dropped})
     write_agenda(store, replace(agenda, everything=everything, unfinished=begun, dropped=dropped))
-    _store_writings(writer, learned.writings, notes)
+    _store_writings(writer, turn, learned.writings, notes)
     undone = [one.number for one in log if one.undone]
     relabelling = Relabelling(writer, learned, Thresholds.of(settings.identity), undone)
     for batch in batched(learned.documents, _BATCHES_A_COMMIT * settings.ingest.batch_size):
-        turn.renew()
-        relabelling.commit(batch)
+        with _writing(writer, turn):
+            relabelling.commit(batch)
     turn.renew()
     write_agenda(store, Agenda(undone=undone, calibration=learned.calibration.to_json()))
 
 
 @collecting_seldom()
+def _rounds(writer: Writer, settings: Settings, progress: Progress, everything: bool) -> None:
+    """One, and another if a correction was undone meanwhile."""
+    store = writer.store
+    with Lease(store, settings.ingest, LeaseName.RESOLVER) as turn:
+        _round(writer, turn, settings, progress, everything)
+        while undone_since(read_log(store), read_agenda(store).undone):
+            _round(writer, turn, settings, progress, False)
+
+
 def resolve_waiting(writer: Writer, settings: Settings, progress: Progress, everything: bool = False) -> None:
     """Bring the entities into line with the documents. With `everything`, trust nothing that was counted."""
-    store = writer.store
-    if everything or has_work(store):
-        with Lease(store, settings.ingest, LeaseName.RESOLVER) as turn:
-            _round(writer, turn, settings, progress, everything)
-            while undone_since(read_log(store), read_agenda(store).undone):
-                _round(writer, turn, settings, progress, False)
+    if everything or has_work(writer.store):
+        _rounds(writer, settings, progress, everything)
+
+
+def resolve_upgraded(writer: Writer, settings: Settings, progress: Progress) -> None:
+    """Give a store its first writings, if an upgrade has left it without."""
+    agenda = read_agenda(writer.store)
+    if agenda.everything and agenda.calibration is None:
+        _rounds(writer, settings, progress, False)
