@@ -23,7 +23,7 @@ def body(rare):
         *map(person, ["Helen TarrowHouse", "HelenTarrow", "Assails Helen Tarrow", "Helen Tarrow Mary"]),
         *map(person, ["The Tarrow", "Tarrow Inc.", "Tarrow’s AG", "Helen] Tarrow", "Helen T", "Tarrow!"]),
         *map(body, ["Department", "Harbour) Department", "• HD", "The HD", "Harbour and Department"]),
-        body("Harbour DepartmentOfficials"),
+        *map(body, ["Harbour DepartmentOfficials", "HD) Ltd"]),
     ],
     ids=lambda each: each.variants[-1].text,
 )

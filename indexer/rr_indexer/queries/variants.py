@@ -12,7 +12,8 @@ _RARE = 0.05
 """A writing that could be meant is an accident only below this share of the usual one's uses."""
 _OUTNUMBERED = 3
 """Words after a name may be a second surname, unless it lacks them this many times as often."""
-_STRAY_MARK = re.compile(r"""[^\w\s.,&'’/+()-]|^[^(]*\)|\([^)]*$""")
+_STRAY_MARK = re.compile(r"[^\w\s.,&'’/+()-]")
+_LONE_BRACKET = re.compile(r"^[^(\[]*[)\]]|[(\[][^)\]]*$")
 _SEAM = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z])")
 _BETWEEN_NAMES = re.compile(r"(?:,| and| for|['’]s) ")
 _AFTER_SURNAME = frozenset({"jr", "sr", "ii", "iii", "iv", "junior", "senior"})
@@ -45,6 +46,8 @@ def _spoiled(variant: Variant, entity: Entity, usual: Mapping[str, Variant]) -> 
     is_rare = variant.count < _RARE * entity.variants[0].count
     if _STRAY_MARK.search(text) or (text.startswith("The ") and (is_rare or entity.type == "PERSON")):
         yield key
+    if _LONE_BRACKET.search(text):
+        yield from (key, name)
     for seam in _SEAM.finditer(text):
         if " " in text[: seam.start()] and key not in name:
             yield name_key(text[: seam.start()])  # "Nancy PelosiHouse"
