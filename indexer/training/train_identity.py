@@ -9,25 +9,29 @@ writings are one entity. The figures printed are cross-validated.
 import gzip
 import json
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from random import Random
+from typing import Any, NamedTuple
 
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import cross_val_score
+from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from rr_indexer.identity.archive import pairs, verdicts
 from rr_indexer.identity.archive.calibration import Calibration, calibrated
 from rr_indexer.identity.archive.candidates import nodes_of
 from rr_indexer.identity.archive.context import ContextOdds, Seen
-from rr_indexer.identity.archive.counting import Counting, tally, uses_by_key
+from rr_indexer.identity.archive.counting import SAMPLE, Counting, uses_by_key
 from rr_indexer.identity.archive.shipped import shipped_weights
+from rr_indexer.identity.archive.tally import commonest_text, tally
 from rr_indexer.identity.archive.thresholds import Thresholds
-from rr_indexer.identity.document.reading import Reading
+from rr_indexer.identity.archive.traits import CLASSES, Features, traits
+from rr_indexer.identity.document.reading import TYPES, Reading
 from rr_indexer.identity.document.uses import read_found
 from rr_indexer.identity.paper.appearance_model import Appearance
+from rr_indexer.identity.parsing.word_lists import places_by_key
 from rr_indexer.names.finder import NameFinder
 from rr_mappings.batching import batched
 from rr_mappings.documents import Document
@@ -38,7 +42,16 @@ LABELS = Path(__file__).parent / "labels"
 TARGET = Path(__file__).parents[1] / "rr_indexer" / "identity" / "data" / "weights.json"
 _LEAST_EXAMPLES = 3
 
-Example = tuple[Mapping[str, float], str]
+_SAMPLES, _PARTIAL = (1, 1, 2, 4, 10), 0.4
+_RECURRING, _SURE = 3, 0.9
+
+
+class Example(NamedTuple):
+    group: str
+    """Examples of one group stay on one side of a validation."""
+    features: Features
+    answer: str
+    weight: float = 1.0
 
 
 def readings(data: Path) -> Iterator[Reading]:
@@ -56,18 +69,19 @@ def labels(name: str) -> list[list[str]]:
 
 def fit(examples: Sequence[Example], freedom: float) -> dict[str, dict[str, float]]:
     """Each feature's weight for each class. With two classes, only the second has one."""
-    seen = Counter(name for found, _ in examples for name, value in found.items() if value)
+    whole = [n for n, example in enumerate(examples) if example.weight == 1]
+    seen = Counter(name for n in whole for name, value in examples[n].features.items() if value)
     encoder = DictVectorizer()
     matrix = encoder.fit_transform(
-        [
-            {name: value for name, value in found.items() if seen[name] >= _LEAST_EXAMPLES}
-            for found, _ in examples
-        ]
+        [{k: v for k, v in example.features.items() if seen[k] >= _LEAST_EXAMPLES} for example in examples]
     )
-    answers = [answer for _, answer in examples]
+    groups, _, answers, weights = zip(*examples, strict=True)
     model = LogisticRegression(C=freedom, fit_intercept=False, max_iter=2000)
-    print(f"{len(examples)} examples, {cross_val_score(model, matrix, answers, cv=5).mean():.1%} right")
-    model.fit(matrix, answers)
+    guesses = cross_val_predict(
+        model, matrix, answers, groups=groups, cv=GroupKFold(5), params={"sample_weight": weights}
+    )
+    print(f"{len(whole)} examples, {sum(guesses[n] == answers[n] for n in whole) / len(whole):.1%} right")
+    model.fit(matrix, answers, sample_weight=weights)
     classes = model.classes_[-len(model.coef_) :]
     return {
         name: dict(zip(classes, column.round(3).tolist(), strict=True))
@@ -75,10 +89,41 @@ def fit(examples: Sequence[Example], freedom: float) -> dict[str, dict[str, floa
     }
 
 
-def verdict_examples(seen: Mapping[str, Sequence[Seen]]) -> list[Example]:
-    answers = dict(labels("writings.tsv"))
-    tallies = (tally(own) for own in seen.values())
-    return [(one.features(), answers[one.text]) for one in tallies if one.own and one.text in answers]
+def _judged(seen: Sequence[Seen]) -> Features | None:
+    found = tally(seen[:SAMPLE])
+    return traits(found, found.judged) if any(use.kind in TYPES for _, use in found.own) else None
+
+
+def _answers(seen: Mapping[str, Sequence[Seen]]) -> dict[str, str]:
+    """The labelled writings' classes, by key."""
+    by_text = dict(labels("writings.tsv"))
+    tallies = ((key, tally(own[:SAMPLE])) for key, own in seen.items())
+    texts = ((key, commonest_text(found.judged)) for key, found in tallies if found.own)
+    return {key: by_text[text] for key, text in texts if text in by_text}
+
+
+def verdict_examples(seen: Mapping[str, Sequence[Seen]], answers: Mapping[str, str]) -> list[Example]:
+    """A common writing is also shown by a few of its documents, as a smaller archive would have it."""
+    draw, examples = Random(0), []
+    for key, answer in sorted(answers.items()):
+        own = list(seen[key])
+        views = [(own, 1.0)] + [(draw.sample(own, n), _PARTIAL) for n in _SAMPLES if len(own) >= 2 * n]
+        examples += [
+            Example(key, found, answer, weight) for part, weight in views if (found := _judged(part))
+        ]
+    return examples
+
+
+def known_writings(seen: Mapping[str, Sequence[Seen]], answers: Mapping[str, str]) -> dict[str, str]:
+    """What the recurring writings are, by their label or by a sure verdict. Surnames vary too much."""
+    keys = defaultdict(list)
+    for key, own in sorted(seen.items()):
+        found = _judged(own) if len(own) >= _RECURRING and key not in places_by_key() else None
+        chances = verdicts.chances(found) if found else [0.0]
+        letter = answers.get(key) or CLASSES[chances.index(max(chances))]
+        if found and (key in answers or max(chances) > _SURE) and letter != "P":
+            keys[letter].append(key)
+    return {letter: " ".join(own) for letter, own in keys.items()}
 
 
 def pair_examples(seen: Mapping[str, Sequence[Seen]], calibration: Calibration) -> list[Example]:
@@ -88,7 +133,7 @@ def pair_examples(seen: Mapping[str, Sequence[Seen]], calibration: Calibration) 
     by_size = sorted(nodes_of(writings), key=lambda node: node.sense.documents)
     nodes = {(node.sense.text, node.sense.region): node for node in by_size}
     return [
-        (pairs.features(nodes[one, region], nodes[other, other_region], calibration), answer)
+        Example(one, pairs.features(nodes[one, region], nodes[other, other_region], calibration), answer)
         for one, region, other, other_region, answer in labels("pairs.tsv")
         if (one, region) in nodes
         and (other, other_region) in nodes
@@ -107,13 +152,17 @@ def _save(weights: Mapping[str, Any]) -> None:
 def train(news: Sequence[Reading]) -> None:
     seen = uses_by_key(news)
     calibration = calibrated(seen, Calibration(ContextOdds([0.0] * 5), Appearance(())), firmness=0.1)
-    by_class = fit(verdict_examples(seen), freedom=1.0)
+    answers = _answers(seen)
+    by_class = fit(verdict_examples(seen, answers), freedom=1.0)
     weights: dict[str, Any] = {
         "calibration": calibration.to_json(),
-        "verdicts": {name: [each[letter] for letter in verdicts.CLASSES] for name, each in by_class.items()},
+        "verdicts": {name: [each[letter] for letter in CLASSES] for name, each in by_class.items()},
+        "known": {},
     }
+    _save(weights)
+    weights["known"] = known_writings(seen, answers)
     _save(weights)  # the pairs are between senses, which these weights make
-    by_feature = fit(pair_examples(seen, calibration), freedom=3.0)
+    by_feature = fit(pair_examples(seen, calibration), freedom=2.0)
     _save(weights | {"pairs": {name: each["same"] for name, each in by_feature.items()}})
 
 

@@ -8,7 +8,7 @@ from rr_indexer.identity.archive.mentions import placed
 from rr_indexer.identity.archive.resolution import chooser_of
 from rr_indexer.identity.archive.thresholds import Thresholds
 from rr_indexer.identity.document.occurrences import Occurrence, read_occurrences, spots_of
-from rr_indexer.identity.document.positions import with_entities
+from rr_indexer.identity.document.positions import entity_at, with_entities
 from rr_indexer.identity.document.uses import read_given
 from rr_indexer.identity.paper import generative
 from rr_indexer.identity.paper.baselines import soft_tfidf_clusters
@@ -43,7 +43,8 @@ def resolve_given(documents: Sequence[Annotated], thresholds: Thresholds) -> lis
         }
         for one in readings
     )
-    return list(map(with_entities, documents, entities))
+    unresolved = (with_entities(each, dict.fromkeys(entity_at(each))) for each in documents)
+    return list(map(with_entities, unresolved, entities))
 
 
 def resolve(

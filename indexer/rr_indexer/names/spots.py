@@ -42,6 +42,8 @@ class Setting(IntFlag):
     LOWER_ELSEWHERE = 4
     SETTLED = 8
     """It came marked as a name, so only its entity is in question."""
+    TEAM = 16
+    """In a sports report, where it stands for a club."""
 
 
 class Spot(NamedTuple):

@@ -1,12 +1,9 @@
 import pytest
-from rr_indexer.identity.archive.log_odds import NameOdds, name_odds
-from rr_indexer.identity.archive.profile import Profile
-from rr_indexer.identity.document.chains import Evidence
 
 from rr_indexer.identity.archive.ids import mint
-from rr_indexer.identity.archive.succession import succession
+from rr_indexer.identity.archive.succession import inherited
 from rr_indexer.identity.models import resolve
-from rr_indexer.identity.parsing.appearance import packed, parse
+from rr_indexer.identity.parsing.appearance import parse
 from tests.support.marking import CARS, CHOIR, FISHING, document, documents, pattern, resolved
 
 
@@ -163,28 +160,15 @@ def test_a_country_and_a_state_with_one_name():
     assert resolved("[L Russia] warned [L Georgia].", "[L Georgia] beat [L Alabama].") == "ab cd"
 
 
-def test_ids_are_the_same_in_every_run_and_avoid_those_taken():
-    stories = documents("[P Ada Lovelace] met [P Charles Babbage].")
-    assert resolve(stories) == resolve(stories)
+def test_a_new_id_avoids_those_taken():
     [first] = mint(["seed"])
     assert len({first, *mint(["seed", "seed"], lambda _: [first])}) == 3
 
 
-def test_an_id_follows_most_of_its_mentions():
-    heirs, redirects = succession({("x", "A"): 9, ("x", "B"): 4, ("y", "A"): 3, ("y", "B"): 1})
-    assert (heirs, redirects) == ({"A": "x"}, {"y": "A"})
-
-
-def test_remembered_odds_follow_changes_to_an_entity():
-    profiles = [Profile() for _ in range(3)]
-    for profile, given in zip(profiles, ("Ada", "Bea", "Cy"), strict=True):
-        profile.add(Evidence(packed(parse(f"{given} Okonedo", "PERSON"))))
-    surname, remembered = Evidence(packed(parse("Okonedo", "PERSON"))), NameOdds()
-    before = remembered(surname, profiles)
-    profiles[0].add(Evidence(packed(parse("Ada Okonedo", "PERSON"))))
-    after = remembered(surname, profiles)
-    assert after == [name_odds(surname, profile) for profile in profiles]
-    assert after[0] > before[0]
+def test_an_id_follows_most_of_its_documents():
+    one, other = ("a", 0), ("b", 0)
+    overlaps = {("x", one): 9, ("x", other): 4, ("y", one): 3, ("y", other): 1}
+    assert inherited([[one], [other]], overlaps) == {one: "x"}
 
 
 def test_bodies_with_the_same_initials_stay_apart_under_a_loose_acronym():

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rr_indexer.identity.parsing import people
-from rr_indexer.identity.parsing.appearance import changes, odds, packed, parse, shortens, unpacked
+from rr_indexer.identity.parsing.appearance import changes, parse, relation, shortens
 from rr_indexer.identity.parsing.name import Change
 from rr_mappings.documents import NAME_TYPES
 from tests.support.marking import resolved
@@ -110,8 +110,8 @@ names = st.text(min_size=1).filter(str.strip) | st.lists(st.sampled_from(PARTS.s
 
 @given(names, names, st.sampled_from(NAME_TYPES), st.sampled_from(NAME_TYPES))
 def test_any_text_is_a_name_that_matches_itself(text, other_text, kind, other_kind):
-    name, other = unpacked(packed(parse(text, kind))), parse(other_text, other_kind)
+    name, other = parse(text, kind), parse(other_text, other_kind)
     assert all(name.words)
-    assert odds(name, name) is not None
+    assert relation(name, name) == ()
     assert shortens(name, other) in (True, False)
     assert resolved(*[f"[{kind[0]} {text.replace(']', '!')}]"] * 2) in ("a a", "a b")

@@ -3,16 +3,27 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from heapq import nlargest
+from operator import itemgetter
 from typing import NamedTuple
 
 from rr_indexer.identity.archive import namesakes, regions
 from rr_indexer.identity.archive.candidates import nodes_of
 from rr_indexer.identity.archive.context import Context, ContextOdds
-from rr_indexer.identity.archive.counting import firm_kind, mark
+from rr_indexer.identity.archive.counting import kind_of, mark
 from rr_indexer.identity.archive.pairs import Node
 from rr_indexer.identity.archive.records import Writing
 from rr_indexer.identity.archive.thresholds import Thresholds
-from rr_indexer.identity.document.reading import JOINED, LETTERS, PARTNERS, UNTAGGED, Reading, Tie, Use
+from rr_indexer.identity.document.reading import (
+    JOINED,
+    LETTERS,
+    LOWER_CASE,
+    PARTNERS,
+    UNTAGGED,
+    Reading,
+    Tie,
+    Use,
+)
 from rr_indexer.identity.parsing import word_lists
 from rr_indexer.identity.parsing.name import fold
 from rr_indexer.names.spots import Setting
@@ -26,7 +37,13 @@ _IN_THE_DOCUMENT = 0.5
 _LAST_NAMED = 1.0
 """The log odds in favour of a longer name in the same document, and further of the likeliest."""
 _OTHER_GENDER = -4.0
-_DECISIVE = 8.0
+_RIVAL = 0.1
+"""A town with less than this share of its namesake's documents is meant only where it is placed."""
+_UNINTRODUCED = -1.5
+"""A paper seldom gives the bare surname of somebody whom it has never named in full."""
+_SELDOM = 4
+_WEIGHED = 5
+_DECISIVE = 6.0
 """No context overturns a lead of these log odds, so none is read."""
 _PROSE = Setting.PROSE.value
 _DOUBTFUL = (Setting.OPENING | Setting.LOWER_ELSEWHERE).value
@@ -61,7 +78,7 @@ class Chooser(NamedTuple):
             return self._among_people(reading, use, writing, longer)
         if use.tie == Tie.ONE_OF:
             return longer[0]
-        if not writing.kind and not use.firmness:
+        if not kind_of(use, writing.kind):
             return None if writing.documents > 3 * longer[0].writing.documents else longer[0]
         own = self._own(reading, use, writing)
         fits = own and (own.sense.kind != "P" or use.kind == "P")
@@ -92,20 +109,21 @@ class Chooser(NamedTuple):
         own = self._own(reading, use, writing)
         if not own or not writing.bearers:
             return own
-        options = [(prior, node) for prior, node in self._options(use, writing)]
-        options = [(prior, node) for prior, node in options if node.sense.entity != own.sense.entity]
+        options = [each for each in self._options(use, writing) if each[1].sense.entity != own.sense.entity]
         return self._likeliest(reading, use, own, options) if options else own
 
     def _likeliest(self, reading: Reading, use: Use, own: Node, options: list[tuple[float, Node]]) -> Node:
         """A lone surname's own sense is "somebody else", whose weight comes from how common the name is."""
         is_surname = own.sense.kind == "P"
         if is_surname:
-            own_prior = -namesakes.name_odds(fold(use.text)[-1:], self.thresholds)
+            own_prior = _UNINTRODUCED - namesakes.name_odds(fold(use.text)[-1:], self.thresholds)
+            if not use.firmness and word_lists.is_word(use.key) and _is_seldom_introduced(own):
+                own_prior = math.log(own.sense.documents + 1)  # "Sterling" is mostly not Mr Sterling
         else:
             own_prior = math.log(own.sense.documents + 1)
         options = [(own_prior + _type_odds(use, own), own), *options]
         best = max(prior for prior, _ in options)
-        options = [(prior, node) for prior, node in options if prior > best - _DECISIVE]
+        options = nlargest(_WEIGHED, [each for each in options if each[0] > best - _DECISIVE], itemgetter(0))
         if len({node.sense.entity for _, node in options}) == 1:
             return max(options, key=lambda pair: pair[0])[1]
         here = self._context(reading, use)
@@ -113,12 +131,14 @@ class Chooser(NamedTuple):
         first: dict[str, Node] = {}
         for prior, node in options:
             context = 0 if node is own and is_surname else self.odds(here, node.sense.context)
+            # A story that gives only a surname takes its bearer to be known, whatever it is about.
+            context = max(context, context / 3) if is_surname else context
             weights[node.sense.entity] += math.exp(prior + context)
             first.setdefault(node.sense.entity, node)
         return first[max(weights, key=weights.__getitem__)]
 
     def _options(self, use: Use, writing: Writing) -> Iterator[tuple[float, Node]]:
-        kind = firm_kind(use) if use.firmness else ""
+        kind = kind_of(use, "")
         for node in nodes_of(self.writings[key] for key in writing.bearers if key in self.writings):
             if kind in ("", node.sense.kind):
                 yield self._prior(use, writing, node) + _type_odds(use, node), node
@@ -136,8 +156,8 @@ class Chooser(NamedTuple):
 
     def _own(self, reading: Reading, use: Use, writing: Writing) -> Node | None:
         """Among the senses of the use's own writing."""
-        if len(writing.senses) == 1 and not use.firmness:
-            return Node(writing, 0) if writing.kind else None
+        if len(writing.senses) == 1 and writing.kind and kind_of(use, writing.kind) == writing.kind:
+            return Node(writing, 0)
         nodes = fitting_senses(use, writing) or [
             n for n in nodes_of([writing]) if n.sense.kind == writing.kind
         ]
@@ -148,10 +168,10 @@ class Chooser(NamedTuple):
             return counted[0]
         if nodes[0].sense.kind == "P":
             return max(nodes, key=lambda node: self.namesake_odds(reading, use, node))
-        by_region = {node.sense.region: node for node in nodes}
-        return by_region[
-            regions.likeliest({r: node.sense.documents for r, node in by_region.items()}, reading)
-        ]
+        least = _RIVAL * nodes[0].sense.documents * (nodes[0].sense.kind == "L")
+        by_region = {node.sense.region: node for node in nodes if node.sense.documents >= least}
+        sizes = {region: node.sense.documents for region, node in by_region.items()}
+        return by_region[regions.likeliest(sizes, reading)]
 
     def namesake_odds(self, reading: Reading, use: Use, node: Node) -> float:
         """The log odds that a use of a person's full name means this bearer and not a new one."""
@@ -165,12 +185,12 @@ class Chooser(NamedTuple):
     def _is_vouched_for(self, reading: Reading, use: Use, writing: Writing) -> bool:
         """Whether the archive makes a name of what this document's tagging did not."""
         if use.kind == UNTAGGED and not use.shorter:
-            could_be_word = word_lists.is_word(use.key) and (
-                use.setting & _DOUBTFUL or not use.setting & _PROSE
-            )
-            return not could_be_word and _is_tagged_enough(writing, writing.missed)
+            is_meant = use.setting & (_PROSE | _DOUBTFUL) == _PROSE
+            if not word_lists.is_word(use.key):
+                return is_meant or _is_tagged_enough(writing, writing.missed)
+            return is_meant and _is_tagged_enough(writing, writing.missed)
         if use.kind not in (JOINED, PARTNERS):
-            return True
+            return use.kind != LOWER_CASE
         if _is_tagged_enough(writing, writing.cut):
             return use.kind == PARTNERS or ", " not in use.text or writing.kind == "P"
         words = fold(use.text)
@@ -179,6 +199,10 @@ class Chooser(NamedTuple):
             return False
         alone = [self.writings[part.key] for part in parts if part.key in self.writings]
         return writing.cut >= _INSEPARABLE * min((part.documents for part in alone), default=math.inf)
+
+
+def _is_seldom_introduced(node: Node) -> bool:
+    return node.sense.documents > _SELDOM * (sum(node.writing.longer.values()) + 1)
 
 
 def _is_tagged_enough(writing: Writing, otherwise: int) -> bool:
@@ -200,7 +224,7 @@ def _type_odds(use: Use, node: Node) -> float:
 
 def fitting_senses(use: Use, writing: Writing) -> list[Node]:
     """Those of the type and the region that the use's document is sure of."""
-    kind = (firm_kind(use) if use.firmness else "") or writing.kind
+    kind = kind_of(use, writing.kind)
     nodes = [node for node in nodes_of([writing]) if node.sense.kind == kind]
     if not use.region:
         return nodes

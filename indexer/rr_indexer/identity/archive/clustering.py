@@ -12,15 +12,30 @@ from rr_indexer.identity.parsing.appearance import relation
 
 _LEADERS = 3
 _IMPLAUSIBLE = -2.5
-"""Two full names with worse log odds than this are not joined through a short form that fits both."""
+"""Two names with worse log odds than this are not joined through a third that fits both."""
+_DOUBTFUL = -1.0
+_ESTABLISHED = 10
+"""Two names with this many documents each have had their chance to show that they are one."""
+_USUAL = 0.1
+"""A writing with this share of the documents of its entity's commonest can speak for that entity."""
+_OFTEN_APART = 0.15
+
+
+def _size(node: Node) -> float:
+    return node.writing.documents * node.share
 
 
 def by_size(node: Node) -> tuple[float, Ref]:
-    return -node.writing.documents * node.share, node.ref
+    return -_size(node), node.ref
 
 
 def _leaders(cluster: Sequence[Node]) -> list[Node]:
     return nsmallest(_LEADERS, (node for node in cluster if " " in node.sense.text), key=by_size)
+
+
+def _are_used_apart(one: Node, other: Node) -> bool:
+    fewer = min(one.writing.documents, other.writing.documents)
+    return one.writing.apart.get(other.writing.key, 0) >= _OFTEN_APART * fewer
 
 
 def _conflict(one: Node, other: Node) -> bool:
@@ -29,8 +44,18 @@ def _conflict(one: Node, other: Node) -> bool:
         return False
     names = one.name("PERSON"), other.name("PERSON")
     if relation(*names) is not None:
-        return names[0].suffix != names[1].suffix and other.writing.key in one.writing.apart
+        return names[0].suffix != names[1].suffix and _are_used_apart(one, other)
     return len(names[0].words) > 2 and len(names[1].words) > 2 and names[0].words[0] == names[1].words[0]
+
+
+def _usual(cluster: Sequence[Node]) -> list[Node]:
+    """The senses that can speak for an entity, largest first."""
+    largest = nsmallest(_LEADERS, cluster, key=by_size)
+    return [node for node in largest if _size(node) >= _USUAL * _size(largest[0])]
+
+
+def _score(one: Node, other: Node, calibration: Calibration) -> float:
+    return pairs.scored(pairs.features(one, other, calibration))[0]
 
 
 def _may_join(one: Sequence[Node], other: Sequence[Node], link: set[Ref], calibration: Calibration) -> bool:
@@ -39,9 +64,15 @@ def _may_join(one: Sequence[Node], other: Sequence[Node], link: set[Ref], calibr
     leaders = _leaders(one), _leaders(other)
     if any(_conflict(a, b) or _conflict(b, a) for a, b in product(*leaders)):
         return False
+    # One odd link between two rare writings must not join the well-known names that they belong to.
+    usual = _usual(one), _usual(other)
+    are_established = min(_size(usual[0][0]), _size(usual[1][0])) >= _ESTABLISHED
+    if are_established and not link <= {node.ref for node in usual[0] + usual[1]}:
+        return any(_score(a, b, calibration) > _DOUBTFUL for a, b in product(*usual))
     if not all(leaders) or link == {leaders[0][0].ref, leaders[1][0].ref}:
         return True
-    return pairs.scored(pairs.features(leaders[0][0], leaders[1][0], calibration))[0] > _IMPLAUSIBLE
+    first, second = leaders[0][0], leaders[1][0]
+    return _score(first, second, calibration) > (0 if _are_used_apart(first, second) else _IMPLAUSIBLE)
 
 
 def clusters(nodes: Mapping[Ref, Node], least: float, calibration: Calibration) -> list[list[Node]]:

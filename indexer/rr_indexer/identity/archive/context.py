@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Container, Iterable, Mapping, Sequence
-from itertools import repeat
+from itertools import chain, repeat
 from operator import mul
 from typing import NamedTuple, Self
 
@@ -23,8 +23,9 @@ _ENOUGH_TERMS = 24
 Seen = tuple[Reading, Use]
 
 
-def terms_of(reading: Reading, use: Use) -> set[str]:
-    return {*reading.topic, *use.near.split()}
+def terms_of(reading: Reading, use: Use) -> Iterable[str]:
+    """Each once, in an order that is the same in every run."""
+    return dict.fromkeys([*reading.topic, *use.near.split()]) if use.near else reading.topic
 
 
 def weights_of(terms: Iterable[str]) -> Iterable[float]:
@@ -48,17 +49,12 @@ class Context:
     def of(cls, seen: Sequence[Seen], own_words: Container[str]) -> Self:
         if len(seen) == 1:
             reading, use = seen[0]
-            once = [
-                term for term in dict.fromkeys((*reading.topic, *use.near.split())) if term not in own_words
-            ]
+            once = [term for term in terms_of(reading, use) if term not in own_words]
             return cls(1, " ".join(once), (), [(reading.year, 1)] if reading.year else ())
-        counts: Counter[str] = Counter()
-        for reading, use in seen[:_READ]:
-            counts.update(terms_of(reading, use) if use.near else reading.topic)
-        rated = zip(map(mul, counts.values(), weights_of(counts)), counts, strict=True)
-        best = [term for _, term in sorted(rated, reverse=True)[: _TERMS + 4] if term not in own_words][
-            :_TERMS
-        ]
+        counts = Counter(chain.from_iterable([terms_of(*each) for each in seen[:_READ]]))
+        rated = dict(zip(counts, map(mul, counts.values(), weights_of(counts)), strict=True))
+        ranked = sorted(rated, key=rated.__getitem__, reverse=True)
+        best = [term for term in ranked[: _TERMS + 4] if term not in own_words][:_TERMS]
         best.sort(key=counts.__getitem__, reverse=True)
         years = Counter(reading.year for reading, _ in seen if reading.year)
         repeated = [counts[term] for term in best if counts[term] > 1]

@@ -9,12 +9,13 @@ from rr_indexer.identity.archive.calibration import Calibration
 from rr_indexer.identity.archive.candidates import FILED, Blocks, keys_of, named_in, nodes_of, opposite
 from rr_indexer.identity.archive.records import Link, Ref, Writing
 from rr_indexer.identity.archive.thresholds import Thresholds
+from rr_indexer.identity.parsing import word_lists
 
 NEAR_MISS = 2.0
 """A link that falls short by less than these log odds is kept, for a person to review."""
 _SURNAME = 0.1
 """A word with this chance of being a person's name is offered the people who bear it."""
-_FIRST_NAME_DOCUMENTS = 2
+_FIRST_NAME_DOCUMENTS, _FIRST_NAME_SHARE = 2, 0.6
 
 
 class Known(Protocol):
@@ -32,10 +33,13 @@ def _could_be_surname(writing: Writing) -> bool:
 def _bearers(writing: Writing, blocks: Blocks) -> list[str]:
     if not any(" " not in sense.text for sense in writing.senses):
         return []
+    # A first name stands alone only for somebody who has it nearly to themselves.
+    least = max(_FIRST_NAME_DOCUMENTS, _FIRST_NAME_SHARE * sum(writing.longer.values()))
+    is_given_name = writing.kind == "P" or writing.key in word_lists.frequencies().given_names
     keys = [
         key
         for key, count in writing.longer.items()
-        if count >= _FIRST_NAME_DOCUMENTS or not (writing.kind == "P" and key.startswith(writing.key))
+        if count >= least or not is_given_name or key.endswith(writing.key)
     ]
     if _could_be_surname(writing):
         keys += [node.writing.key for node in blocks.filed_under(f"{writing.key} *")]

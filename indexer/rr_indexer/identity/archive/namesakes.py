@@ -22,7 +22,7 @@ def name_odds(words: tuple[str, ...], thresholds: Thresholds) -> float:
 
 def _products(seen: Sequence[Seen], own_words: tuple[str, ...]) -> tuple[NDArray[np.float64], list[int]]:
     """The dot product of each pair of documents' terms, and how many terms each has."""
-    terms = [sorted(terms_of(*each).difference(own_words)) for each in seen]
+    terms = [[term for term in terms_of(*each) if term not in own_words] for each in seen]
     flat = [term for own in terms for term in own]
     numbers = {term: n for n, term in enumerate(dict.fromkeys(flat))}
     ends = np.cumsum([0, *map(len, terms)])

@@ -11,12 +11,40 @@ from rr_indexer.identity.archive.shipped import shipped_weights
 from rr_indexer.identity.parsing import organisations, people, word_lists
 from rr_indexer.identity.parsing.appearance import parse, relation
 from rr_indexer.identity.parsing.name import Difference, Name, Relation
+from rr_indexer.identity.parsing.organisations import Words
 
 _ACRONYMS = (Difference.ACRONYM, Difference.SHUFFLED_ACRONYM)
-_PARTS = (Difference.START, Difference.END, Difference.WITHIN, Difference.NARROWED, Difference.TRADE)
+_PARTS = (
+    Difference.START,
+    Difference.END,
+    Difference.WITHIN,
+    Difference.NARROWED,
+    Difference.TRADE,
+    Difference.MINISTRY,
+)
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "ß": "ss", "-": " "})
+_UMLAUT = "spells out an umlaut"
+_TOWN_AND_CLUB = "a town and its club"
+_JUNIOR = "the same surname and suffix"
+_CERTAIN = {_UMLAUT: 6.0, _JUNIOR: 3.0, _TOWN_AND_CLUB: 2.5}
+"""Conventions of writing, of which the training news has too few examples."""
+_STRANGEST = -3.5
+"""A body is in the news for many things, so no context says more than these log odds against it."""
+_OFTEN_STATED, _STATED_SHARE = 5, 0.04
+_LARGE = math.log(300)
+"""Sizes are capped where the training news runs out of examples."""
+_PARENTS = frozenset({"group", "holding", "holdings"})
 _REASONS = 4
 
 Features = dict[str, float]
+
+
+def _without_country(name: Name, rest: Words) -> str:
+    """The words as they were written, so that "Department of Justice" keeps its initials."""
+    written, dropped = name.text.split(), len(name.words) - len(rest)
+    if name.words[dropped:] == rest:
+        return " ".join(written[dropped:])
+    return " ".join(written[:-dropped]).removesuffix(" the").removesuffix(" of") or name.text
 
 
 class Node(NamedTuple):
@@ -43,9 +71,9 @@ class Node(NamedTuple):
         """Without the country that its key leaves out."""
         name = parse(self.sense.text, kind)
         if kind == "ORGANIZATION" and self.sense.region and name.key != self.writing.key:
-            country, rest = organisations.split_country(name.words)
+            country, rest = organisations.state_body(name.words)
             if country:
-                return parse(" ".join(name.text.split()[len(name.words) - len(rest) :]), kind)
+                return parse(_without_country(name, rest), kind)
         return name
 
 
@@ -58,6 +86,8 @@ def _family(one: Sense, other: Sense) -> tuple[str, float]:
 
 def cannot_link(one: Node, other: Node) -> bool:
     if one.writing.key == other.writing.key or are_apart(one.sense.region, other.sense.region):
+        return True
+    if _are_two_firms(one, other):
         return True
     known = word_lists.places_by_key()
     return any(node.writing.key in known and node.sense.kind == "L" for node in (one, other))
@@ -74,7 +104,8 @@ def _shared_short_form(one: Writing, other: Writing) -> float:
     )
 
 
-def _of_documents(short: Node, long: Node) -> Features:
+def _of_documents(short: Node, long: Node, manner: str) -> Features:
+    """A story that has both writings says more for some manners of shortening than for others."""
     one, other, share = short.writing, long.writing, min(short.share, long.share)
     chained = share * max(
         one.longer.get(other.key, 0), other.longer.get(one.key, 0), other.shorter.get(one.key, 0)
@@ -82,21 +113,53 @@ def _of_documents(short: Node, long: Node) -> Features:
     stated = share * max(one.aliases.get(other.key, 0), other.aliases.get(one.key, 0))
     apart = share * max(one.apart.get(other.key, 0), other.apart.get(one.key, 0))
     rivals = sum(count for key, count in one.longer.items() if key != other.key)
+    sizes = [min(_LARGE, math.log(node.writing.documents * node.share + 1)) for node in (short, long)]
+    unchained = 1 / (1 + 2 * (chained + stated))
     return {
-        "chained": math.log1p(chained) / 2,
-        "chained in the short one's documents": math.sqrt(min(1, chained / one.documents)),
-        "chained in the long one's documents": math.sqrt(min(1, chained / other.documents)),
+        # A brand is often beside its products, so for a part of a name only the share counts.
+        f"chained as {manner}": math.log1p(chained) / 2 * (manner != "part"),
+        "chained in the short one's documents": min(1, chained / (one.documents + 1)),
+        "chained again and again": min(1, chained / (one.documents + 1)) * math.log1p(chained) / 2,
         "chained to others": rivals / (rivals + chained + 1),
         "stated": math.log1p(stated) / 2,
         "ever stated": min(1, stated),
         "used apart": math.sqrt(min(1, apart / min(one.documents, other.documents))),
         "same short form": math.sqrt(min(1, _shared_short_form(one, other))),
+        f"short one commoner as {manner}": max(0, sizes[0] - sizes[1]) / 2,
+        "both common": min(sizes) / 2,
+        f"both common but never chained as {manner}": unchained * min(sizes),
+        f"either common as {manner}": max(sizes) / 3,
     }
+
+
+def _manner(kind: str, differences: Relation | None) -> str:
+    if kind != "ORGANIZATION" or differences is None:
+        return kind.lower() if differences is not None else "other"
+    first = differences[0] if differences else None
+    return "initials" if first in _ACRONYMS else "part" if first in _PARTS else "spelling"
+
+
+def _is_town_of(short: Name, long: Name) -> bool:
+    """As "Leeds" is of "Leeds United", and "Bremen" of "Werder Bremen"."""
+    size = len(short.words)
+    is_distinctive = not all(map(word_lists.is_only_a_word, short.words))
+    return (
+        is_distinctive and len(long.words) > size and short.words in (long.words[:size], long.words[-size:])
+    )
+
+
+def _spells_umlaut(one: str, other: str) -> bool:
+    """As "Duesseldorf" does for "Düsseldorf", on a wire that has no such letters."""
+    return one != other and one.lower().translate(_UMLAUTS) == other.lower().translate(_UMLAUTS)
 
 
 def _of_people(short: Name, long: Name, genders: set[str]) -> Features:
     rarity = min(people.surprisal((name.words[0], name.words[-1])) for name in (short, long))
-    return {"rare name": (min(rarity, 20) - 14) / 4, "genders differ": float(genders == {"m", "f"})}
+    return {
+        "rare name": (min(rarity, 20) - 14) / 4,
+        "genders differ": float(genders == {"m", "f"}),
+        _JUNIOR: float(len(short.words) == 1 and short.suffix == long.suffix != ""),
+    }
 
 
 def _of_bodies(short: Name, long: Name, differences: Relation, is_whole: bool) -> Features:
@@ -116,6 +179,7 @@ def _of_bodies(short: Name, long: Name, differences: Relation, is_whole: bool) -
             "has a legal form": float(is_whole),
             "adds a place": float(any(word in word_lists.known_places() for word in added)),
             "adds a name": float(not all(map(word_lists.is_word, added))),
+            "adds a thing": float(long.words[-1] in word_lists.THINGS and long.words[-1] in added),
             "words added": math.log(max(1, len(added))),
         }
     return found
@@ -131,16 +195,39 @@ def _compared(one: Node, other: Node) -> tuple[Node, Node, str, Relation | None]
     return short, long, kind, differences
 
 
+def _are_two_firms(one: Node, other: Node) -> bool:
+    """ "Sumitomo Corp" is no short form of "Sumitomo Bank Ltd": its own legal form makes it whole."""
+    if not all(node.sense.has_legal_form and node.sense.documents > 2 for node in (one, other)):
+        return False
+    names = one.name("ORGANIZATION"), other.name("ORGANIZATION")
+    differences = relation(*names)
+    if differences is None:
+        words, others = names[0].words, names[1].words
+        return (
+            words[0] == others[0] or words[-1] == others[-1]
+        ) and other.writing.key not in one.writing.aliases
+    return (
+        bool(differences)
+        and differences[0] in _PARTS
+        and not {*names[0].words} ^ {*names[1].words} <= _PARENTS
+    )
+
+
 def are_related(one: Node, other: Node) -> bool:
     """Whether their writings or the documents suggest one entity. A lone surname is settled use by use."""
     if cannot_link(one, other):
         return False
     short, long, kind, differences = _compared(one, other)
     writing, key = short.writing, long.writing.key
-    if key in writing.aliases:
+    # Among thousands of stories, one will seem to say that any two names are the same.
+    fewer = min(writing.documents, long.writing.documents)
+    if writing.aliases.get(key, 0) >= min(_OFTEN_STATED, _STATED_SHARE * fewer):
         return True
     if kind == "PERSON":
-        return differences is not None and len(short.name(kind).words) > 1
+        name = short.name(kind)
+        return differences is not None and (
+            len(name.words) > 1 or name.suffix == long.name(kind).suffix != ""
+        )
     if long.sense.kind == "P" and len(short.name(kind).words) == 1:
         return False
     has_short_form = len(short.name(kind).words) > 1 and _shared_short_form(writing, long.writing) > 0
@@ -150,7 +237,8 @@ def are_related(one: Node, other: Node) -> bool:
 def features(one: Node, other: Node, calibration: Calibration) -> Features:
     short, long, kind, differences = _compared(one, other)
     names, senses = (short.name(kind), long.name(kind)), (short.sense, long.sense)
-    found = {f"{kind} {each.name}": 1.0 for each in differences or ()} | _of_documents(short, long)
+    manner = _manner(kind, differences)
+    found = {f"{kind} {each.name}": 1.0 for each in differences or ()} | _of_documents(short, long, manner)
     if differences is None:
         is_contraction = len(names[0].words) == 1 and organisations.spells_out(*names)
         found[f"{kind} {Difference.CONTRACTION.name if is_contraction else 'UNRELATED'}"] = 1.0
@@ -158,24 +246,28 @@ def features(one: Node, other: Node, calibration: Calibration) -> Features:
         found |= _of_people(*names, {sense.gender for sense in senses})
     elif kind == "ORGANIZATION":
         found |= _of_bodies(*names, differences or (), senses[0].has_legal_form)
-    sizes = [math.log(node.writing.documents * node.share + 1) for node in (short, long)]
+        # Few letters fit many names by chance, which no longer matters once stories pair them.
+        for letters in found.keys() & ("2 letters", "3 letters"):
+            found[letters] = math.exp(-found.get("chained as initials", 0))
+    context = max(_STRANGEST, calibration.context(senses[0].context, senses[1].context)) / 3
     return found | {
         kind: 1.0,
         "appearance": math.log(calibration.appearance(*names) + 1e-6) / 5,
-        "context": calibration.context(senses[0].context, senses[1].context) / 3,
+        "context": max(0, context),
+        f"context as {manner}": context,
         "same type": math.log(_family(*senses)[1] + 0.02) / 2,
         "same region": float(bool(senses[0].region) and senses[0].region == senses[1].region),
         "a thing and a name": float((senses[0].kind == "M") != (senses[1].kind == "M")),
-        "short one commoner": max(0, sizes[0] - sizes[1]) / 2,
-        "both common": min(sizes) / 2,
-        "either common": max(sizes) / 3,
+        _TOWN_AND_CLUB: float(senses[0].is_team and senses[1].is_team and _is_town_of(*names)),
+        "a strange context, though chained": min(0, context) * (long.writing.key in short.writing.longer),
+        _UMLAUT: float(_spells_umlaut(senses[0].text, senses[1].text)),
     }
 
 
 def scored(found: Features) -> tuple[float, list[str]]:
     """The log odds, and the reasons: how the writings differ, and what else counted most in favour."""
     weights = shipped_weights()["pairs"]
-    parts = {name: weights.get(name, 0) * value for name, value in found.items() if value}
+    parts = {name: _CERTAIN.get(name, weights.get(name, 0)) * value for name, value in found.items() if value}
     differences = [name.split()[1] for name in parts if name.isupper() and " " in name]
     favouring = [
         name for name, part in parts.items() if part > 0.2 and found[name] > 0 and not name.isupper()

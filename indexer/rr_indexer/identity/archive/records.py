@@ -42,6 +42,7 @@ class Sense(NamedTuple):
     entity: str = ""
     type: str = ""
     """The letter of the entity's type."""
+    is_team: bool = False
 
     @property
     def kind(self) -> str:

@@ -15,6 +15,10 @@ _NOWHERE = 0.1
 _GENERIC = 3
 """A body that this many countries are said to have may be any country's."""
 _PLAINLY_ABOUT = 3
+_MOSTLY = 0.6
+_WELL_KNOWN = 12
+"""A town that is this many times as often bare as placed needs no introduction."""
+_RIVAL = 0.15
 
 
 def _country(region: str) -> str:
@@ -28,6 +32,8 @@ def are_apart(region: str, other: str) -> bool:
 
 def likeliest(sizes: Mapping[str, float], reading: Reading) -> str:
     """Size counts by its root, since a name is more often bare in its own country's stories than ours."""
+    if len(sizes) == 1:
+        return next(iter(sizes))
     total = max(1, sum(count for region, count in reading.regions.items() if region == _country(region)))
 
     def score(region: str) -> tuple[float, str]:
@@ -74,21 +80,26 @@ def by_country(seen: Sequence[Seen], scale: float) -> dict[str, list[Seen]]:
 
 
 def by_state(seen: Sequence[Seen], key: str) -> dict[str, list[Seen]]:
-    """For a town. A bare name goes with a placed one, unless most of its stories are set elsewhere."""
+    """For a town. A bare name means the one most often placed, unless others rival it or the stories do."""
     regions = Counter(use.region for _, use in seen if use.region)
-    if not regions:
-        return {word_lists.FAMOUS_CITIES.get(key, ""): list(seen)}
-    bare = [reading for reading, use in seen if not use.region]
     famous = word_lists.FAMOUS_CITIES.get(key, "")
+    if not regions:
+        return {famous: list(seen)}
+    bare = [reading for reading, use in seen if not use.region]
     ranked = sorted({*regions, famous} - {""}, key=lambda one: (one == _country(one), one))
     stated = {region: next(one for one in ranked if not are_apart(one, region)) for region in ranked}
-    sizes: dict[str, float] = defaultdict(float)
-    for region, count in regions.items():
+    sizes: Counter[str] = Counter()
+    for region, count in sorted(regions.items()):
         sizes[stated[region]] += count
     countries = set(map(_country, regions))
     elsewhere = sum(bool(reading.regions) and countries.isdisjoint(reading.regions) for reading in bare)
     if famous:
         sizes[stated[famous]] += len(seen)
-    elif elsewhere > max(_PLAINLY_ABOUT, regions.total(), len(bare) / 3):
+    elif elsewhere > max(_PLAINLY_ABOUT, regions.total(), _MOSTLY * len(bare)):
         sizes[""] = len(bare)
-    return _divided(seen, sizes, stated)
+    [(usual, most)] = sizes.most_common(1)
+    if len(bare) > _WELL_KNOWN * regions.total():
+        # One "Chicago, Florida" among hundreds is a list, and no second Chicago.
+        stated = {region: own if sizes[own] > 1 or famous else usual for region, own in stated.items()}
+        return _divided(seen, {usual: most}, stated)
+    return _divided(seen, {region: size for region, size in sizes.items() if size >= _RIVAL * most}, stated)

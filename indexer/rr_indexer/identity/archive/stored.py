@@ -19,21 +19,8 @@ def _packed_sense(sense: Sense) -> tuple[Any, ...]:
 
 
 def _sense(packed: list[Any]) -> Sense:
-    text, kinds, documents, context, region, gender, has_legal_form, members, links, entity, letter = packed
-    linked = [Link(*link) for link in links]
-    return Sense(
-        text,
-        kinds,
-        documents,
-        Context(*context),
-        region,
-        gender,
-        has_legal_form,
-        members,
-        linked,
-        entity,
-        letter,
-    )
+    sense = Sense(*packed)
+    return sense._replace(context=Context(*packed[3]), links=[Link(*link) for link in sense.links])
 
 
 def writing_row(writing: Writing) -> Row:

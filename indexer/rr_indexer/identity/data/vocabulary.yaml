@@ -32,7 +32,7 @@ state bodies: ministry department senate congress parliament court army navy for
 trade words: group holding holdings industries international enterprises motor motors airlines airways air
   lines systems technologies technology communications financial services bank bancorp banking petroleum oil
   energy electric electronics pharmaceuticals laboratories stores brands partners capital management
-  securities resources mining computer software entertainment media news channel network magazine online com
+  securities resources mining computer software entertainment media news channel television tv network magazine online com
   party university association organization movement club
 # A name that ends in one of these is a part of something, and is not called by the name of the whole.
 units: committee subcommittee commission department ministry office bureau division council caucus court
@@ -102,3 +102,23 @@ spellings:
   s: south
   e: east
   w: west
+# The first word of "UN Security Council".
+unions:
+  un: united nations
+  eu: european union
+# The last words of the names of things that are no person, organisation or place.
+things: accord accords act agreement amendment award awards bill bond bonds bowl brief case challenge championship
+  championships charter classic code constitution convention cup day deal declaration directive doctrine dollar
+  edition election era festival flight format games index initiative law marathon masters medal model olympics open
+  operation pact plan policy prix prize product program project protocol rate rates report resolution revolution
+  rights round rule scandal scheme series show standard strategy summit syndrome tour tournament treaty trophy
+  virus war wars week
+# The last words of the names of places.
+features: airport avenue basin bay beach bridge canal canyon coast creek delta desert falls field forest gulf
+  harbor heights hill hills island islands lake mountain mountains ocean park peninsula plaza port river rd sea
+  square st stadium station strait strip territory valley
+sport: soccer football rugby cricket baseball basketball hockey handball volleyball league playoff playoffs standings
+  striker midfielder goalkeeper quarterback pitcher batsman innings inning wicket wickets touchdown halftime scorer
+  scorers goalless equaliser equalizer semifinal semifinals quarterfinal quarterfinals relegation relegated coach
+  matches scored fixtures championship champions
+continents: africa america americas asia europe oceania caribbean east west

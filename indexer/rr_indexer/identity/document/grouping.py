@@ -13,7 +13,14 @@ from rr_mappings.documents import NameType
 
 _LOCATIVE = frozenset({"in", "near", "at", "outside", "across"})
 _LOOSE = frozenset(
-    {Difference.START, Difference.END, Difference.WITHIN, Difference.NARROWED, Difference.MISTYPED}
+    {
+        Difference.MINISTRY,
+        Difference.START,
+        Difference.END,
+        Difference.WITHIN,
+        Difference.NARROWED,
+        Difference.MISTYPED,
+    }
 )
 _NOT_IN_BODY = 1 << 40
 _LONGER_NAMES = 60
@@ -54,10 +61,15 @@ def commonest_type(members: list[Occurrence]) -> NameType:
 
 
 def _by_writing(occurrences: list[Occurrence]) -> list[Coreferents]:
-    """One group for each writing, of its commonest type. A word that is both a person and not stays two."""
-    same: dict[tuple[str, bool], list[Occurrence]] = defaultdict(list)
+    """One group for each writing. A surname, or a town beside its club, stays apart from other types."""
+    same: dict[tuple[str, str], list[Occurrence]] = defaultdict(list)
+    teams = {one.name.key for one in occurrences if one.is_team}
     for one in occurrences:
-        same[one.name.key, len(one.name.words) == 1 and one.name.type == "PERSON"].append(one)
+        name = one.name
+        is_apart = (
+            len(name.words) == 1 if name.type == "PERSON" else name.key in teams and name.type == "LOCATION"
+        )
+        same[name.key, name.type if is_apart else ""].append(one)
     groups = []
     for members in same.values():
         if len(members) == 1:
@@ -95,6 +107,8 @@ def _is_another_generation(short: Coreferents, long: Coreferents) -> bool:
 def _can_cross_types(short: Coreferents, long: Coreferents) -> bool:
     """Whether a short name was probably given the wrong type, and belongs to a longer name of another."""
     name = short.name
+    if "LOCATION" in (name.type, long.name.type) and (short.members[0].is_team or long.members[0].is_team):
+        return False
     if name.key == long.name.key:
         return not name.place or len(short.members) + len(long.members) > 2
     if name.place or long.name.type == "LOCATION":
@@ -103,7 +117,7 @@ def _can_cross_types(short: Coreferents, long: Coreferents) -> bool:
         return name.is_acronym
     if long.name.type == "PERSON":
         is_initials = name.is_acronym and len(name.key) < 3  # "U.N." is not "Kim Jong Un"
-        return name.words[-1] == long.name.words[-1] and not is_initials
+        return name.words[-1] == long.name.words[-1] and not is_initials and not name.suffix
     return name.key in long.name.initials or (name.type == "PERSON" and name.words == long.name.words[:1])
 
 

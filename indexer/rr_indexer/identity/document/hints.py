@@ -1,7 +1,7 @@
 """Names that the tagger missed or cut, which only the archive can vouch for."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from rr_indexer.identity.document.reading import JOINED, PARTNERS
@@ -13,6 +13,7 @@ from rr_mappings.documents import Document
 
 _JOINT = re.compile(r"(?:['’]s)?\s(?:(and|&)\s|(?:of|on|for)\s(?:the\s)?)?")
 _LONGEST_JOINT = 10
+_LONGEST_ABBREVIATION = 4
 
 
 def _is_surname(writing: str) -> bool:
@@ -39,14 +40,34 @@ def _joined(one: Spot, following: Spot, text: str) -> tuple[str, str] | None:
     return PARTNERS if is_partnership else JOINED, text[one.start : following.end]
 
 
+def _keyed(kind: str, writing: str, first: Spot, last: Spot) -> tuple[str, str, str, Spot]:
+    writing = " ".join(writing.split())
+    key, _ = key_and_country(parse(writing, "ORGANIZATION"))
+    return kind, key, writing, first._replace(end=last.end, after=last.after)
+
+
 def joined_spots(document: Document, spots: Sequence[Spot]) -> Iterator[tuple[str, str, str, Spot]]:
-    """The kind, key and writing of each pair of neighbours that could be one name, and their stretch."""
+    """The kind, key and writing of two or three neighbours that could be one name, and their stretch."""
+    opening: tuple[Spot, Spot] | None = None
     for one, following in pairwise(spots):
         if following.start - one.end > _LONGEST_JOINT or one.in_title != following.in_title:
             continue
         if Firmness.GIVEN in (one.firmness, following.firmness):
             continue
-        if found := _joined(one, following, document.title if one.in_title else document.text):
-            kind, writing = found[0], " ".join(found[1].split())
-            key, _ = key_and_country(parse(writing, "ORGANIZATION"))
-            yield kind, key, writing, one._replace(end=following.end, after=following.after)
+        text = document.title if one.in_title else document.text
+        gap = text[one.end : following.start].split()
+        if opening and opening[1] is one and gap == ["and"]:  # "Agreement on Tariffs" and "Trade"
+            yield _keyed(JOINED, text[opening[0].start : following.end], opening[0], following)
+        if found := _joined(one, following, text):
+            opening = (one, following) if gap[:1] in (["of"], ["on"], ["for"]) else None
+            yield _keyed(*found, one, following)
+
+
+def lower_case_words(document: Document, topic: Iterable[str]) -> Iterator[tuple[str, int]]:
+    """Abbreviations such as "fob" that no word list has, each with a place where it is in lower case."""
+    listed, text = word_lists.frequencies().words, document.text
+    for word in topic:
+        if len(word) <= _LONGEST_ABBREVIATION and word not in listed and not text.islower():
+            start = text.find(f" {word}") + 1
+            if start and not text[start + len(word) : start + len(word) + 1].isalnum():
+                yield word, start

@@ -23,6 +23,7 @@ _STATE_AFTER = re.compile(
 _STATE_BEFORE = re.compile(r"(?:\b[DRI][-–]|(?:[Ss]tate|[Gg]overnor|[Ss]enator) (?:of|from) |[Uu]pstate )$")
 _CITY_AFTER = re.compile(r",? (?:D\.? ?C\b|[Cc]ity\b|[Mm]ayor)")
 _HEADLINE = 200
+_TEAM = Setting.TEAM.value
 _SETTLED = (Setting.PROSE | Setting.SETTLED).value
 
 Position = tuple[bool, int]
@@ -56,6 +57,10 @@ class Occurrence:
         )
 
     @property
+    def is_team(self) -> bool:
+        return bool(self.spot.setting & _TEAM)
+
+    @property
     def position(self) -> Position:
         return self.spot.in_title, self.spot.start
 
@@ -72,6 +77,8 @@ def _name(spot: Spot, text: str) -> Name:
         name = parse(f"{writing} {generation[1]}" if generation else writing, "PERSON")
         is_firm = name.title and not spot.firmness and all(map(word_lists.is_only_a_word, name.words))
         return parse(writing, "ORGANIZATION") if is_firm else name
+    if spot.setting & _TEAM:
+        return parse(writing, "ORGANIZATION")
     place = parse(writing, "LOCATION") if spot.kind == "LOCATION" or places.senses(writing) else None
     if place and (spot.kind == "LOCATION" or is_surely_place(place, spot, writing)):
         return place

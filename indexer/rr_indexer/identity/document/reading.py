@@ -18,7 +18,9 @@ JOINED = "+"
 """The kind of neighbouring spots read as one name, which stands only if the archive knows it."""
 PARTNERS = "&"
 """As `JOINED`, for two surnames with "and" between them."""
-MERE_HINTS = UNTAGGED + JOINED + PARTNERS
+LOWER_CASE = "_"
+"""The kind of a short, rare word in lower case, which shows that the same in capitals is no name."""
+MERE_HINTS = UNTAGGED + JOINED + PARTNERS + LOWER_CASE
 
 
 class Tie(IntEnum):

@@ -41,10 +41,14 @@ def _words(text: str) -> list[bytes]:
     return text.encode("latin-1", "replace").translate(_LETTERS).split()
 
 
-def topic_words(document: Document) -> tuple[str, ...]:
-    """The words that most set a document apart, best first."""
-    weights, empty = _weights()
-    counts = Counter(filterfalse(empty.__contains__, _words(f"{document.title} {document.text}"[:_READ])))
+def telling_words(document: Document) -> Counter[bytes]:
+    is_empty = _weights()[1].__contains__
+    return Counter(filterfalse(is_empty, _words(f"{document.title} {document.text}"[:_READ])))
+
+
+def topic_words(document: Document, counts: Counter[bytes] | None = None) -> tuple[str, ...]:
+    """The words that most set a document apart, best first. `counts` saves finding them again."""
+    weights, counts = _weights()[0], counts or telling_words(document)
     rarity = map(weights.get, counts, repeat(word_lists.RARE_WORD))
     scores = dict(zip(counts, map(mul, rarity, map(_DAMPED.__getitem__, counts.values())), strict=True))
     best = sorted(scores, key=scores.__getitem__, reverse=True)[:TOPIC_WORDS]

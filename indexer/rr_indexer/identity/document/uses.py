@@ -3,49 +3,52 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from rr_indexer.identity.document.aliases import Alias, aliases
+from rr_indexer.identity.document.cues import cues_of
 from rr_indexer.identity.document.grouping import Coreferents, commonest_type, fullness, group_mentions
-from rr_indexer.identity.document.hints import joined_spots
-from rr_indexer.identity.document.mending import mended
+from rr_indexer.identity.document.hints import joined_spots, lower_case_words
+from rr_indexer.identity.document.mending.steps import mended
+from rr_indexer.identity.document.mending.teams import as_team, is_about_sport
 from rr_indexer.identity.document.occurrences import Occurrence, is_surely_place, read_occurrences
-from rr_indexer.identity.document.reading import UNTAGGED, Reading, Tie, Use
-from rr_indexer.identity.document.surroundings import nearby_words, topic_words
+from rr_indexer.identity.document.reading import LOWER_CASE, UNTAGGED, Reading, Tie, Use
+from rr_indexer.identity.document.surroundings import nearby_words, telling_words, topic_words
 from rr_indexer.identity.parsing import organisations, word_lists
 from rr_indexer.identity.parsing.appearance import LONGEST_NAME, key_and_country, parse
 from rr_indexer.identity.parsing.name import Name, fold
-from rr_indexer.names.spots import Firmness, Setting, Spot
+from rr_indexer.names.spots import Firmness, Setting, Shares, Spot
 from rr_mappings.documents import Document
 
 _CUED = 3
 """Mentions of a use whose neighbouring words are kept."""
+_SHARES_READ = 6
 _REGIONS = 8
 _SIMILAR = 12
 """Names under one word that are compared, so that a list of a thousand Smiths stays linear."""
-_NEXT_WORD = re.compile(r"\s([A-Za-z]+)")
 _OWNER = re.compile(r"((?:[A-Z][\w.]*\s)?[A-Z][\w.]*)(?:['’]s?)?\s$")
-_PROSE = Setting.PROSE.value
+_PROSE, _OPENING = Setting.PROSE.value, Setting.OPENING.value
 
 
 def _spans(spots: Sequence[Spot]) -> str:
     return " ".join([f"{-1 - s.start if s.in_title else s.start} {s.end}" for s in spots])
 
 
-def _cues(members: Sequence[Occurrence]) -> str:
-    cues: dict[str, None] = {}
+def _setting(members: Sequence[Occurrence]) -> int:
+    """One mention in the middle of a sentence shows that the capital is meant."""
     for one in members:
-        spot = one.spot
-        following = _NEXT_WORD.match(one.text, spot.end) if spot.after[:2] in ("NN", "VB") else None
-        word = following[1].lower() if following else ""
-        before = "role" if spot.before[:2] == "NN" and one.before in word_lists.ROLES else spot.before
-        after = "said" if word in word_lists.SPEECH else "role" if word in word_lists.ROLES else spot.after
-        cues[f"<{before}"] = cues[f">{after}"] = None
-    return " ".join(cues)
+        if not one.spot.setting & _OPENING:
+            return one.spot.setting
+    return members[0].spot.setting
+
+
+@lru_cache(maxsize=20_000)
+def _in_ninths(shares: tuple[Shares, ...]) -> str:
+    return "".join([str(min(9, round(0.9 * sum(one) / len(shares)))) for one in zip(*shares, strict=True)])
 
 
 def _shares(members: Sequence[Occurrence]) -> str:
-    columns = zip(*[one.spot.shares for one in members], strict=True)
-    return "".join([str(min(9, round(0.9 * sum(column) / len(members)))) for column in columns])
+    return _in_ninths(tuple([one.spot.shares for one in members[:_SHARES_READ]]))
 
 
 def _stated_country(members: Sequence[Occurrence]) -> str:
@@ -66,12 +69,13 @@ def _use(members: Sequence[Occurrence], fullest: Occurrence, is_head: bool) -> U
     firmest = max(tagged or members, key=lambda one: one.spot.firmness).spot
     key, region = key_and_country(name)
     if name.is_acronym and not name.suffix and key in word_lists.frequencies().ordinary:
-        key = key.upper() if in_prose[0].spot.setting & _PROSE else key  # "WHO" is not "who"
+        is_meant = in_prose[0].spot.setting & _PROSE or (tagged and len(key) < 4)
+        key = key.upper() if is_meant else key  # "WHO" is not "who"
     if name.type == "PERSON" and name.suffix and fold(writing)[-1] not in word_lists.GENERATIONS:
         writing += f" {name.suffix.capitalize()}"
     if name.type == "LOCATION":
-        region = next((one.region for one in members if one.region), "")
-        writing = writing.partition(", ")[0] if region else writing
+        if placed := next((one.region for one in members if one.region), ""):
+            region, writing = placed, writing.partition(", ")[0]
     elif not region and name.type == "ORGANIZATION" and organisations.is_state_body(name.words):
         region = _stated_country(members)
     is_person = name.type == "PERSON"
@@ -83,8 +87,8 @@ def _use(members: Sequence[Occurrence], fullest: Occurrence, is_head: bool) -> U
         kind[0] if tagged else UNTAGGED,
         _spans([one.spot for one in members]),
         _shares([one for one in tagged if one.spot.firmness == firmest.firmness] or in_prose),
-        "" if name.place else _cues(in_prose[:_CUED]),
-        in_prose[0].spot.setting,
+        "" if name.place else cues_of(in_prose[:_CUED]),
+        _setting(in_prose),
         firmest.firmness,
         near=" ".join(nearby_words(members)) if is_person and is_head else "",
         gender=gender if is_person else "",
@@ -186,7 +190,11 @@ def _regions(occurrences: Sequence[Occurrence], nationalities: Sequence[word_lis
 
 
 def _reading(
-    document: Document, spots: Sequence[Spot], hints: Sequence[Use], nationalities: Sequence[word_lists.Place]
+    document: Document,
+    spots: Sequence[Spot],
+    topic: Sequence[str],
+    hints: Sequence[Use] = (),
+    nationalities: Sequence[word_lists.Place] = (),
 ) -> Reading:
     occurrences = read_occurrences(document, spots)
     stated = list(aliases(occurrences))
@@ -202,18 +210,20 @@ def _reading(
     uses = _related(list(_uses(groups)), stated)
     uses += [_use(members, members[0], False) for members in untagged.values()]
     year = (document.date or "")[:4]
-    regions, topic = _regions(kept, nationalities), topic_words(document) if uses else ()
+    regions = _regions(kept, nationalities)
     return Reading(document.id, [*uses, *hints], topic, regions, int(year) if year.isdecimal() else 0)
 
 
 def read_given(document: Document, spots: Sequence[Spot]) -> Reading:
     """The reading of names whose edges are settled: none is mended, dropped or added."""
-    return _reading(document, spots, (), ())
+    return _reading(document, spots, topic_words(document))
 
 
 def read_found(document: Document, spots: Sequence[Spot]) -> Reading:
     """The reading of what the name finder has spotted."""
-    spots = mended(document, spots)
+    spots, counts = mended(document, spots), telling_words(document)
+    if is_about_sport(document, counts):
+        spots = [as_team(document, spot) for spot in spots]
     names, nationalities = [], []
     for spot in spots:
         writing = (document.title if spot.in_title else document.text)[spot.start : spot.end]
@@ -226,4 +236,9 @@ def read_found(document: Document, spots: Sequence[Spot]) -> Reading:
     for kind, key, writing, spot in joined_spots(document, spots):
         joined.setdefault((kind, key), (writing, []))[1].append(spot)
     hints = [Use(key, text[:LONGEST_NAME], kind, _spans(own)) for (kind, key), (text, own) in joined.items()]
-    return _reading(document, names, hints, nationalities)
+    topic = topic_words(document, counts)
+    hints += [
+        Use(word, word, LOWER_CASE, f"{start} {start + len(word)}")
+        for word, start in lower_case_words(document, topic)
+    ]
+    return _reading(document, names, topic, hints, nationalities)

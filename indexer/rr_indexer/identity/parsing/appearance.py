@@ -50,8 +50,8 @@ def key_and_country(name: Name) -> tuple[str, str]:
         kept = (word for word in name.text.split() if word not in word_lists.JOINING_WORDS)
         return "".join(word_lists.SPELLINGS.get(w, w) if len(w) > 1 else w for w in kept) or name.key, ""
     body = as_type(name, "ORGANIZATION")
-    country, rest = organisations.split_country(body.words)
-    if country and not body.suffix and organisations.is_state_body(rest):
+    country, rest = organisations.state_body(body.words)
+    if country and not body.suffix:
         return "".join(rest), country
     return body.key, ""
 

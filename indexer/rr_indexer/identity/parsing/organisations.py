@@ -21,7 +21,8 @@ ATTRIBUTES = ("name", "legal form")
 
 _LONGEST_ACRONYM = 8
 _MEMBERS = re.compile(r"(?<=\w{4}[^s])s$|(?<=crat)ic$")
-_IN_ACRONYMS = frozenset({"us", "un", "uk", "eu"})
+_IN_ACRONYMS = frozenset({"us", "uk"})
+_OF_THE_STATE = word_lists.INSTITUTIONS | word_lists.STATE_BODIES
 
 Words = tuple[str, ...]
 
@@ -51,6 +52,8 @@ def _initials(core: list[str], words: list[str], written: list[str], suffix: str
 
 def parse(text: str) -> Name:
     written = [word_lists.SPELLINGS.get(word, word) if len(word) > 1 else word for word in fold(text)]
+    if written[0] in word_lists.UNIONS and text[:2].isupper():
+        written[:1] = word_lists.UNIONS[written[0]].split()
     words, suffix = _without_legal_forms(written, text)
     standard = " ".join(words)
     if standard in word_lists.NICKNAMES_OF_BODIES:
@@ -66,7 +69,12 @@ def parse(text: str) -> Name:
     turn = next((n for n, word in enumerate(words[:-1]) if word in word_lists.REVERSIBLE), None)
     if turn is not None and words[turn + 1] in word_lists.JOINING_WORDS and turn + 2 < len(words):
         core.remove(words[turn])
-        core.append(words[turn])
+        country, body = split_last_country(tuple(core))
+        core.insert(len(body) if country else len(core), words[turn])
+    if core[:2] == ["european", "union"] and core[-1] in word_lists.STATE_BODIES:
+        del core[1]
+    if core[-2:] == ["affairs", "ministry"] and len(core) > 2:
+        del core[-2]
     capitals = sum(map(str.isupper, text.split()[written[0] != words[0]] if suffix else text))
     is_acronym = len(core) == 1 and 1 < len(core[0]) <= _LONGEST_ACRONYM and 2 * capitals > len(core[0])
     return Name(
@@ -90,10 +98,32 @@ def split_country(words: Words) -> tuple[str, Words]:
     return "", words
 
 
+def split_last_country(words: Words) -> tuple[str, Words]:
+    """As `split_country`, for "Supreme Court of Pakistan"."""
+    for length in (2, 1):
+        places = word_lists.known_places().get("".join(words[-length:]))
+        if places and places[0].kind == "country" and len(words) > length:
+            return places[0].name, words[:-length]
+    return "", words
+
+
+@lru_cache(maxsize=CACHED)
+def state_body(words: Words) -> tuple[str, Words]:
+    """The country that a name states and the rest of it, if any country could have such a body."""
+    for country, rest in (split_country(words), split_last_country(words)):
+        if country and is_state_body(rest):
+            return country, rest
+    return "", words
+
+
 def is_state_body(words: Words) -> bool:
     """Whether any country could have a body of this name."""
+    if words[-1] == "bank":
+        return words[:-1] in (("central",), ("national",), ("reserve",))
+    if words[0] == "european" or words[:2] == ("united", "nations"):
+        return False
     return words[-1] in word_lists.STATE_BODIES and all(
-        word_lists.is_word(word) or word in word_lists.INSTITUTIONS for word in words[:-1]
+        word_lists.is_word(word) or word in _OF_THE_STATE for word in words[:-1]
     )
 
 
@@ -142,7 +172,10 @@ def _cuts(short: str, long: str) -> bool:
 
 def _abbreviates(one: Words, other: Words) -> bool:
     pairs = list(zip(one, other, strict=True))
-    return any(a == b for a, b in pairs) and all(a == b or _cuts(a, b) or _cuts(b, a) for a, b in pairs)
+    same = sum(a == b for a, b in pairs)
+    if same == len(pairs) - 1 > 1 and all(a.startswith(b) or b.startswith(a) for a, b in pairs):
+        return True  # "United Auto Workers"
+    return same > 0 and all(a == b or _cuts(a, b) or _cuts(b, a) for a, b in pairs)
 
 
 def _sorted_initials(letters: str) -> str:
@@ -154,7 +187,7 @@ def _sorted_initials(letters: str) -> str:
 def _as_acronym(short: Name, long: Name) -> Difference | None:
     """Papers write "Nato" as well as "NATO", so four letters need no capitals."""
     letters = short.key.replace("&", "") or short.key
-    if len(long.words) < 2 or not (short.is_acronym or len(letters) > 3):
+    if len(long.words) < 2 or not (short.is_acronym or len(letters) > 3) or long.words[0] == letters:
         return None
     if letters in long.initials:
         return Difference.ACRONYM
@@ -164,14 +197,20 @@ def _as_acronym(short: Name, long: Name) -> Difference | None:
     return None
 
 
-def _as_part(short: Words, long: Words) -> Difference | None:
-    if short == split_country(long)[1]:
+def _as_part(short: Words, long: Words, is_firm: bool) -> Difference | None:
+    if short == split_country(long)[1] or long == ("united", "nations", *short):
         return Difference.COUNTRY
-    if not is_within(short, long) or "".join(short) in word_lists.known_places():
+    if not is_within(short, long) or split_country((*short, ""))[1] == ("",):
         return None
+    if short == split_country(long)[1][:-1] and long[-1] in ("department", "ministry"):
+        return Difference.MINISTRY
     if short == long[: len(short)] and len(_without_trade(long)) <= len(short):
         return Difference.TRADE
-    if short[-1] != long[-1] and word_lists.UNITS.intersection(long[long.index(short[-1]) + 1 :]):
+    if (
+        not is_firm
+        and short[-1] != long[-1]
+        and word_lists.UNITS.intersection(long[long.index(short[-1]) + 1 :])
+    ):
         return Difference.NARROWED
     if short == long[: len(short)]:
         return Difference.START
@@ -186,11 +225,14 @@ def _difference(short: Name, long: Name) -> Difference | None:
     if len(words) == 1 and (as_acronym := _as_acronym(short, long)):
         return as_acronym
     if _movement(words) == _movement(others) and short.key not in word_lists.known_places():
-        return Difference.MEMBERS
+        if len(words) == len(others):
+            return Difference.PLURAL if words[-1][:4] == others[-1][:4] else None
+        if words != others[:-1]:
+            return Difference.MEMBERS
     if split_country(words)[0] and split_country(words) == split_country(others):
         return Difference.RESPELLED
     if len(words) < len(others):
-        return _as_part(words, others)
+        return _as_part(words, others, bool(long.suffix))
     if sorted(words) == sorted(others):
         return Difference.REORDERED
     return _respelling(words, others) or (Difference.ABBREVIATED if _abbreviates(words, others) else None)
@@ -227,7 +269,8 @@ def _clips(short: Words, long: Words) -> bool:
         or len(word) + 2 * last < 3
     ):
         return False
-    return long[last].startswith(word) and len(long[last]) - len(word) > 2
+    is_whole_word = word in word_lists.INSTITUTIONS  # "Congress" is not "Congressional Budget Office"
+    return long[last].startswith(word) and len(long[last]) - len(word) > 2 and not is_whole_word
 
 
 def shortens(short: Name, long: Name) -> bool:
@@ -239,7 +282,10 @@ def shortens(short: Name, long: Name) -> bool:
         return short.words[-1] == long.words[-1]
     if len(short.words) == 1 and short.key in word_lists.INSTITUTIONS and found:
         # "House" is short for "House of Commons", and not for "White House".
-        return found[0] in (Difference.COUNTRY, Difference.MEMBERS) or f"{short.key} of " in long.text
+        return (
+            found[0] in (Difference.COUNTRY, Difference.MEMBERS, Difference.PLURAL)
+            or f"{short.key} of " in long.text
+        )
     return found != (Difference.REORDERED,)
 
 

@@ -15,6 +15,7 @@ from rr_indexer.identity.parsing.name import (
     skeleton,
     sounds_alike,
 )
+from rr_indexer.names.affixes import RANKS
 
 ATTRIBUTES = ("title", "first", "middle", "last", "suffix", "gender")
 
@@ -25,7 +26,6 @@ _JOINED_INITIALS = re.compile(r"\b([A-Z])\.(?=[A-Z])")
 _NICKNAME_INSIDE = re.compile(r"""\s["“(][^"”)]+["”)](?=\s)""")
 RUN_ON = re.compile(r"( [A-Z][a-z]{3,})(?<!Fitz)[A-Z].*")
 _SUFFIXES = word_lists.GENERATIONS | word_lists.DEGREES
-_RANKS = {"baron", "count", "duke", "earl", "king", "lord", "prince", "queen", "sultan"}
 _SHORT_GENERATIONS = {"junior": "jr", "senior": "sr"}
 
 
@@ -48,7 +48,7 @@ def _is_title(words: list[str]) -> bool:
 def _starts_name(words: list[str], n: int) -> bool:
     """Whether this is a title, as in "Texas Sen. Cruz", and not a middle name, as in "Sacha Baron Cohen"."""
     listed, word = word_lists.frequencies(), words[n]
-    is_middle = n == 1 and len(words) == 3 and word in _RANKS and words[0] not in listed.ordinary
+    is_middle = n == 1 and len(words) == 3 and word in RANKS and words[0] not in listed.ordinary
     return word in word_lists.TITLES and word not in listed.surnames and not is_middle
 
 
@@ -129,7 +129,10 @@ def _given_change(one: str, other: str) -> Change:
         return Change.NON_TYPICAL
     if other in word_lists.nicknames().get(one, ()) or (len(short) > 2 and long.startswith(short)):
         return Change.TYPICAL
-    if one[0] == other[0] and skeleton(one) == skeleton(other) and sounds_alike(one, other):
+    is_near = sounds_alike(one, other) or (
+        len(short) > 2 and short[-1] == long[-1] and is_within(tuple(short), tuple(long))
+    )
+    if one[0] == other[0] and skeleton(one) == skeleton(other) and is_near:
         return Change.TYPICAL
     typical = sounds_alike(one, other) and not _both_listed(one, other, listed.given_names)
     return Change.TYPICAL if typical else Change.NON_TYPICAL

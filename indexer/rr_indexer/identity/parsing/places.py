@@ -16,7 +16,22 @@ from rr_indexer.identity.parsing.word_lists import Place
 
 ATTRIBUTES = ("name", "kind")
 
-_FEATURES = frozenset({"river", "island", "islands", "mountains", "peninsula", "province", "region", "city"})
+_FEATURES = frozenset(
+    [
+        "river",
+        "island",
+        "islands",
+        "mountains",
+        "peninsula",
+        "province",
+        "region",
+        "city",
+        "bay",
+        "ocean",
+        "desert",
+    ]
+)
+"""Words that a place's name is often written without."""
 
 
 def of_place(place: Place) -> Name:

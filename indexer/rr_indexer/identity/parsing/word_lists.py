@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -11,7 +11,7 @@ import yaml
 from nicknames import NickNamer
 
 from rr_indexer.names import affixes
-from rr_indexer.names.lists import common_words
+from rr_indexer.names.lists import Listed, common_words, listed_words
 from rr_mappings.keys import name_key
 
 RARE_GIVEN_NAME = 10.5
@@ -55,6 +55,16 @@ REVERSIBLE = _words("reversible")
 INSTITUTIONS = _words("institutions")
 JOINING_WORDS = _words("joining words")
 PLACE_KINDS = _words("place kinds")
+THINGS = _words("things")
+FEATURES = _words("features") | PLACE_KINDS
+CONTINENTS = tuple(_words("continents"))
+SPORT = _words("sport")
+NAME_ENDINGS = (
+    (UNITS | STATE_BODIES | LEGAL_FORMS | TRADE_WORDS | THINGS | FEATURES)
+    | {"union", "alliance", "exchange", "states", "nations", "republic", "kingdom", "league", "church"}
+) - {"group", "company", "division", "unit", "branch", "magazine"}
+"""Words that belong to a name even where a paper writes them in lower case."""
+UNIONS: dict[str, str] = _VOCABULARY["unions"]
 NICKNAMES_OF_BODIES: dict[str, str] = _VOCABULARY["nicknames of bodies"]
 FAMOUS_CITIES: dict[str, str] = {
     city: country for country, cities in _VOCABULARY["famous cities"].items() for city in cities.split()
@@ -149,4 +159,15 @@ def nationalities() -> dict[str, Place]:
         for writing in others
         if writing[-1].islower() and len(writing.strip()) > 3
     }
-    return {f"{key}s": place for key, place in adjectives.items()} | adjectives
+    plurals = {f"{key}s": place for key, place in adjectives.items() if f"{key}s" not in places_by_key()}
+    return plurals | adjectives
+
+
+@lru_cache(maxsize=50_000)
+def is_famous_place(writing: str) -> bool:
+    key = name_key(writing).replace(" ", "")
+    return key in known_places() or key in FAMOUS_CITIES
+
+
+def is_place(writing: str) -> bool:
+    return is_famous_place(writing) or bool(listed_words().get(writing.lower(), 0) & Listed.PLACE)

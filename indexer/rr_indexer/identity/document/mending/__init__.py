@@ -1,0 +1,1 @@
+"""Mends a document's spots, where its own text shows what the tagger got wrong."""
