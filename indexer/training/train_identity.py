@@ -36,10 +36,11 @@ from rr_indexer.names.finder import NameFinder
 from rr_mappings.batching import batched
 from rr_mappings.documents import Document
 from rr_mappings.settings.names import NameSettings
+from training.shipped import IDENTITY_DATA
 
 NEWS = ("voa", "wikinews-business", "wikinews-world", "wikipedia-current-events")
 LABELS = Path(__file__).parent / "labels"
-TARGET = Path(__file__).parents[1] / "rr_indexer" / "identity" / "data" / "weights.json"
+TARGET = IDENTITY_DATA / "weights.json"
 _LEAST_EXAMPLES = 3
 
 _SAMPLES, _PARTIAL = (1, 1, 2, 4, 10), 0.4
@@ -151,7 +152,7 @@ def _save(weights: Mapping[str, Any]) -> None:
 
 def train(news: Sequence[Reading]) -> None:
     seen = uses_by_key(news)
-    calibration = calibrated(seen, Calibration(ContextOdds([0.0] * 5), Appearance(())), firmness=0.1)
+    calibration = calibrated(seen, Calibration(ContextOdds([0.0] * 5), Appearance(()), 0), firmness=0.1)
     answers = _answers(seen)
     by_class = fit(verdict_examples(seen, answers), freedom=1.0)
     weights: dict[str, Any] = {

@@ -1,5 +1,6 @@
 """What an archive teaches with no labels: how far context can be trusted, and how its names get shortened."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, pairwise
 from typing import Any, NamedTuple, Self
@@ -25,15 +26,28 @@ _FIRMNESS = 20.0
 class Calibration(NamedTuple):
     context: ContextOdds
     appearance: Appearance
+    writings: int
+    """How many the archive had."""
+
+    @property
+    def smallness(self) -> float:
+        """The logarithm of how many times more writings the training news had to fit a name by chance."""
+        return math.log(max(1, shipped_weights()["calibration"]["writings"] / max(1, self.writings)))
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any] | None = None) -> Self:
         """The shipped one, if there is none."""
         stored = stored or shipped_weights()["calibration"]
-        return cls(ContextOdds(stored["context"]), Appearance.from_json(stored["appearance"]))
+        return cls(
+            ContextOdds(stored["context"]), Appearance.from_json(stored["appearance"]), stored["writings"]
+        )
 
     def to_json(self) -> dict[str, Any]:
-        return {"context": list(self.context.weights), "appearance": self.appearance.to_json()}
+        return {
+            "context": list(self.context.weights),
+            "appearance": self.appearance.to_json(),
+            "writings": self.writings,
+        }
 
 
 def _unique_people(seen_by_key: Mapping[str, Sequence[Seen]]) -> Iterator[tuple[Context, Context]]:
@@ -74,4 +88,4 @@ def calibrated(
 ) -> Calibration:
     """A small archive stays near the prior, and a large one speaks for itself."""
     appearance = Appearance(_appearances(seen_by_key), prior.appearance)
-    return Calibration(_context_odds(seen_by_key, prior.context, firmness), appearance)
+    return Calibration(_context_odds(seen_by_key, prior.context, firmness), appearance, len(seen_by_key))

@@ -42,6 +42,7 @@ _RIVAL = 0.1
 _UNINTRODUCED = -1.5
 """A paper seldom gives the bare surname of somebody whom it has never named in full."""
 _SELDOM = 4
+_OUT_OF_TIME = 0.1
 _WEIGHED = 5
 _DECISIVE = 6.0
 """No context overturns a lead of these log odds, so none is read."""
@@ -121,6 +122,8 @@ class Chooser(NamedTuple):
                 own_prior = math.log(own.sense.documents + 1)  # "Sterling" is mostly not Mr Sterling
         else:
             own_prior = math.log(own.sense.documents + 1)
+        if is_surname and reading.year:
+            options = _in_their_time(options, reading.year)
         options = [(own_prior + _type_odds(use, own), own), *options]
         best = max(prior for prior, _ in options)
         options = nlargest(_WEIGHED, [each for each in options if each[0] > best - _DECISIVE], itemgetter(0))
@@ -171,7 +174,7 @@ class Chooser(NamedTuple):
         least = _RIVAL * nodes[0].sense.documents * (nodes[0].sense.kind == "L")
         by_region = {node.sense.region: node for node in nodes if node.sense.documents >= least}
         sizes = {region: node.sense.documents for region, node in by_region.items()}
-        return by_region[regions.likeliest(sizes, reading)]
+        return by_region[regions.likeliest(sizes, reading, use)]
 
     def namesake_odds(self, reading: Reading, use: Use, node: Node) -> float:
         """The log odds that a use of a person's full name means this bearer and not a new one."""
@@ -199,6 +202,13 @@ class Chooser(NamedTuple):
             return False
         alone = [self.writings[part.key] for part in parts if part.key in self.writings]
         return writing.cut >= _INSEPARABLE * min((part.documents for part in alone), default=math.inf)
+
+
+def _in_their_time(options: list[tuple[float, Node]], year: int) -> list[tuple[float, Node]]:
+    """Among bearers, only the documents from about that year count."""
+    odds = [math.log(node.sense.context.share_near(year) + _OUT_OF_TIME) for _, node in options]
+    best = max(odds)
+    return [(prior + own - best, node) for (prior, node), own in zip(options, odds, strict=True)]
 
 
 def _is_seldom_introduced(node: Node) -> bool:

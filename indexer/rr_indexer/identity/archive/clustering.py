@@ -38,6 +38,12 @@ def _are_used_apart(one: Node, other: Node) -> bool:
     return one.writing.apart.get(other.writing.key, 0) >= _OFTEN_APART * fewer
 
 
+def _share_only_initials(one: Node, other: Node) -> bool:
+    names = one.name("ORGANIZATION"), other.name("ORGANIZATION")
+    are_defined = not one.writing.aliases.keys().isdisjoint(other.writing.aliases)
+    return are_defined and relation(*names) is None
+
+
 def _conflict(one: Node, other: Node) -> bool:
     """As George W. Bush and George H. W. Bush do, though both fit "George Bush"."""
     if one.sense.kind != "P" or other.sense.kind != "P":
@@ -72,7 +78,22 @@ def _may_join(one: Sequence[Node], other: Sequence[Node], link: set[Ref], calibr
     if not all(leaders) or link == {leaders[0][0].ref, leaders[1][0].ref}:
         return True
     first, second = leaders[0][0], leaders[1][0]
-    return _score(first, second, calibration) > (0 if _are_used_apart(first, second) else _IMPLAUSIBLE)
+    are_rivals = _are_used_apart(first, second) or _share_only_initials(first, second)
+    return _score(first, second, calibration) > (0 if are_rivals else _IMPLAUSIBLE)
+
+
+def _parents(node: Node, nodes: Mapping[Ref, Node]) -> set[Ref]:
+    """The two better-known names that "Renault-Nissan" is made of. A joint venture is neither of them."""
+    key = node.writing.key
+    larger = [nodes[link.other] for link in node.sense.links if link.other in nodes]
+    larger = [other for other in larger if _size(other) > _size(node) and other.sense.kind != "P"]
+    firsts = [other for other in larger if key.startswith(other.writing.key)]
+    return {
+        each.ref
+        for first, second in product(firsts, larger)
+        if first.writing.key + second.writing.key == key
+        for each in (first, second)
+    }
 
 
 def clusters(nodes: Mapping[Ref, Node], least: float, calibration: Calibration) -> list[list[Node]]:
@@ -83,8 +104,11 @@ def clusters(nodes: Mapping[Ref, Node], least: float, calibration: Calibration) 
         for link in node.sense.links
         if link.score > least and ref < link.other and link.other in nodes
     )
+    parents = {ref: _parents(node, nodes) for ref, node in nodes.items() if len(node.sense.links) > 1}
     cluster_of = {ref: [node] for ref, node in nodes.items()}
     for _, ref, other in links:
+        if other in parents.get(ref, ()) or ref in parents.get(other, ()):
+            continue
         small, large = sorted((cluster_of[ref], cluster_of[other]), key=len)
         if small is not large and _may_join(small, large, {ref, other}, calibration):
             large += small

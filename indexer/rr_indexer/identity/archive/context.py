@@ -17,7 +17,7 @@ _TERMS = 80
 _READ = 200
 """A context is made from at most this many documents."""
 _NOTHING_SHARED = 0.01
-_ENOUGH_TERMS = 24
+ENOUGH_TERMS = 24
 """A text with fewer telling words is too short for their absence to mean much."""
 
 Seen = tuple[Reading, Use]
@@ -75,16 +75,17 @@ class Context:
         one, two = self.vector, other.vector
         return math.fsum([one[term] * two[term] for term in one.keys() & two.keys()])
 
+    def share_near(self, year: int) -> float:
+        """Of its dated documents, the share within a year of this one."""
+        near = sum(count for when, count in self.years if abs(when - year) <= 1)
+        return near / sum(count for _, count in self.years) if self.years else 1.0
+
     def timeliness(self, other: "Context") -> float:
         """From 0 to 1: how near in time the documents of the smaller are to those of the larger."""
         if not self.years or not other.years:
             return 1.0
         small, large = (self, other) if self.documents <= other.documents else (other, self)
-        total = sum(count for _, count in large.years)
-        near = [
-            count * math.sqrt(sum(n for when, n in large.years if abs(when - year) <= 1) / total)
-            for year, count in small.years
-        ]
+        near = [count * math.sqrt(large.share_near(year)) for year, count in small.years]
         return sum(near) / sum(count for _, count in small.years)
 
 
@@ -105,7 +106,7 @@ class ContextOdds(NamedTuple):
         found = features(one.likeness(other), max(one.documents, other.documents), one.timeliness(other))
         *words, time = (weight * value for weight, value in zip(self.weights, found, strict=True))
         odds, terms = sum(words), min(len(one.vector), len(other.vector))
-        return time + (odds if odds > 0 else odds * min(1, terms / _ENOUGH_TERMS))
+        return time + (odds if odds > 0 else odds * min(1, terms / ENOUGH_TERMS))
 
     def of_many(
         self, likeness: NDArray[np.float64], documents: NDArray[np.float64], terms: NDArray[np.float64]
@@ -114,4 +115,4 @@ class ContextOdds(NamedTuple):
         shared, size = np.log(likeness + _NOTHING_SHARED), np.log(np.minimum(documents, _READ))
         bias, by_shared, by_size, by_both, _ = self.weights
         odds = bias + by_shared * shared + by_size * size + by_both * shared * size
-        return np.where(odds > 0, odds, odds * np.minimum(1, terms / _ENOUGH_TERMS))
+        return np.where(odds > 0, odds, odds * np.minimum(1, terms / ENOUGH_TERMS))

@@ -30,7 +30,8 @@ SAMPLE = 1000
 ALWAYS_KEPT = 10
 """A short form in fewer documents, all of which explain it, needs no record."""
 _RELATED = 12
-_TEAM = Setting.TEAM.value
+_SLIP = 0.15
+_TEAM, _SETTLED = Setting.TEAM.value, Setting.SETTLED.value
 
 
 def mark(document: str) -> int:
@@ -70,6 +71,7 @@ class Counting(NamedTuple):
         by_kind: dict[str, list[Seen]] = {usual: []}
         for each in found.own:
             by_kind.setdefault(kind_of(each[1], usual), []).append(each)
+        _outvote_slips(by_kind, usual, len(found.own))
         senses = [
             sense
             for kind, own in by_kind.items()
@@ -136,6 +138,14 @@ class Counting(NamedTuple):
             return [("", own)]
         groups = regions.by_country(own, scale) if is_body else regions.by_state(own, key)
         return sorted(groups.items(), key=lambda group: (-len(group[1]), group[0]))
+
+
+def _outvote_slips(by_kind: dict[str, list[Seen]], usual: str, total: int) -> None:
+    """Types that came with the mentions may be another tagger's, which is sometimes wrong."""
+    for kind, own in list(by_kind.items()):
+        is_rare = usual and kind != usual and len(own) < _SLIP * total
+        if is_rare and all(use.setting & _SETTLED for _, use in own):
+            by_kind[usual] += by_kind.pop(kind)
 
 
 def _is_worth_recording(key: str, seen: Sequence[Seen], documents: int) -> bool:

@@ -7,9 +7,10 @@ from typing import Protocol
 from rr_indexer.identity.archive import pairs
 from rr_indexer.identity.archive.calibration import Calibration
 from rr_indexer.identity.archive.candidates import FILED, Blocks, keys_of, named_in, nodes_of, opposite
-from rr_indexer.identity.archive.records import Link, Ref, Writing
+from rr_indexer.identity.archive.records import Link, Ref, Sense, Writing
 from rr_indexer.identity.archive.thresholds import Thresholds
 from rr_indexer.identity.parsing import word_lists
+from rr_indexer.identity.parsing.appearance import parse
 
 NEAR_MISS = 2.0
 """A link that falls short by less than these log odds is kept, for a person to review."""
@@ -26,12 +27,17 @@ class Known(Protocol):
     def in_blocks(self, keys: Iterable[str]) -> Mapping[str, Writing]: ...
 
 
+def _is_one_word(sense: Sense) -> bool:
+    """A title does not count."""
+    return " " not in sense.text or (sense.kind == "P" and len(parse(sense.text, "PERSON").words) == 1)
+
+
 def _could_be_surname(writing: Writing) -> bool:
-    return any(sense.kinds[0] >= _SURNAME and " " not in sense.text for sense in writing.senses)
+    return any(sense.kinds[0] >= _SURNAME and _is_one_word(sense) for sense in writing.senses)
 
 
 def _bearers(writing: Writing, blocks: Blocks) -> list[str]:
-    if not any(" " not in sense.text for sense in writing.senses):
+    if not any(map(_is_one_word, writing.senses)):
         return []
     # A first name stands alone only for somebody who has it nearly to themselves.
     least = max(_FIRST_NAME_DOCUMENTS, _FIRST_NAME_SHARE * sum(writing.longer.values()))

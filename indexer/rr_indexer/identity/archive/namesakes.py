@@ -7,12 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from rr_indexer.identity.archive.context import ContextOdds, Seen, terms_of, weights_of
+from rr_indexer.identity.archive.context import ENOUGH_TERMS, ContextOdds, Seen, terms_of, weights_of
 from rr_indexer.identity.archive.thresholds import Thresholds
 from rr_indexer.identity.parsing import people
 
 _COMPARED = 400
 """Further uses go to the likeliest of the bearers that these give."""
+_TOO_SHORT_TO_TELL = 1.0
+"""With nothing to tell two apart by, a reader takes one name for one person."""
 
 
 def name_odds(words: tuple[str, ...], thresholds: Thresholds) -> float:
@@ -51,6 +53,7 @@ def bearers(
         larger, fewer = np.maximum(sizes, sizes[rows, None]), np.minimum(terms, terms[rows, None])
         together = np.maximum(sizes + sizes[rows, None] - 1, 1)
         found = prior + odds.of_many(likeness, larger.clip(1), fewer) + thresholds.fame * np.log(together)
+        found += _TOO_SHORT_TO_TELL * np.maximum(0, 1 - fewer / ENOUGH_TERMS)
         return np.where(sizes > 0, found, -np.inf)
 
     scores = scores_of(slice(None))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rr_indexer.identity.archive.calibration import Calibration
 from rr_indexer.identity.archive.context import weights_of
+from rr_indexer.identity.archive.reasons import tellable
 from rr_indexer.identity.archive.records import Ref, Sense, Writing
 from rr_indexer.identity.archive.regions import are_apart
 from rr_indexer.identity.archive.shipped import shipped_weights
@@ -26,8 +27,9 @@ _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": 
 _UMLAUT = "spells out an umlaut"
 _TOWN_AND_CLUB = "a town and its club"
 _JUNIOR = "the same surname and suffix"
-_CERTAIN = {_UMLAUT: 6.0, _JUNIOR: 3.0, _TOWN_AND_CLUB: 2.5}
-"""Conventions of writing, of which the training news has too few examples."""
+_SMALL = "a small archive"
+_SET_BY_HAND = {_UMLAUT: 6.0, _JUNIOR: 3.0, _TOWN_AND_CLUB: 2.5, _SMALL: 0.12}
+"""The training news has too few examples of these conventions, and only one size."""
 _STRANGEST = -3.5
 """A body is in the news for many things, so no context says more than these log odds against it."""
 _OFTEN_STATED, _STATED_SHARE = 5, 0.04
@@ -260,6 +262,7 @@ def features(one: Node, other: Node, calibration: Calibration) -> Features:
         "a thing and a name": float((senses[0].kind == "M") != (senses[1].kind == "M")),
         _TOWN_AND_CLUB: float(senses[0].is_team and senses[1].is_team and _is_town_of(*names)),
         "a strange context, though chained": min(0, context) * (long.writing.key in short.writing.longer),
+        _SMALL: calibration.smallness * (manner not in ("part", "other")),
         _UMLAUT: float(_spells_umlaut(senses[0].text, senses[1].text)),
     }
 
@@ -267,10 +270,12 @@ def features(one: Node, other: Node, calibration: Calibration) -> Features:
 def scored(found: Features) -> tuple[float, list[str]]:
     """The log odds, and the reasons: how the writings differ, and what else counted most in favour."""
     weights = shipped_weights()["pairs"]
-    parts = {name: _CERTAIN.get(name, weights.get(name, 0)) * value for name, value in found.items() if value}
+    parts = {
+        name: _SET_BY_HAND.get(name, weights.get(name, 0)) * value for name, value in found.items() if value
+    }
     differences = [name.split()[1] for name in parts if name.isupper() and " " in name]
     favouring = [
         name for name, part in parts.items() if part > 0.2 and found[name] > 0 and not name.isupper()
     ]
     favouring.sort(key=parts.__getitem__, reverse=True)
-    return round(sum(parts.values()), 2), differences + favouring[:_REASONS]
+    return round(sum(parts.values()), 2), differences + tellable(favouring)[:_REASONS]

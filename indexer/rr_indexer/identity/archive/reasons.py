@@ -7,26 +7,34 @@ from rr_indexer.identity.parsing.name import Difference, fold
 from rr_mappings.documents import NameType
 
 _TOGETHER = "stories that have both use one for the other"
+_STATED = "a story says that they are the same"
 _PHRASES = {
     "chained": _TOGETHER,
     "chained in the short one's documents": _TOGETHER,
-    "chained in the long one's documents": _TOGETHER,
-    "stated": "a story says that they are the same",
-    "ever stated": "a story says that they are the same",
+    "chained again and again": _TOGETHER,
+    "stated": _STATED,
+    "ever stated": _STATED,
     "same short form": "stories shorten both in the same way",
     "context": "they stand in similar stories",
     "same region": "both are in the same country or state",
     "rare name": "few people have such a name",
     "rare words": "the words that they share are rare",
     "words in common": "they have most of their words in common",
+    "spells out an umlaut": "one spells out the other's accented letters",
+    "a town and its club": "sports reports call a club by its town",
+    "the same surname and suffix": "both have the same surname and suffix",
 } | {difference.name: f"one {difference.value}" for difference in Difference}
+
+
+def tellable(features: Iterable[str]) -> list[str]:
+    """Those of the pair scorer's features that mean something to a reader, without their manner."""
+    reasons = (feature.partition(" as ")[0] for feature in features)
+    return list(dict.fromkeys(reason for reason in reasons if reason in _PHRASES))
 
 
 def in_words(reasons: Iterable[str]) -> str:
     """A clause such as "one is the other's initials, and they stand in similar stories"."""
-    *first, last = dict.fromkeys(_PHRASES[reason] for reason in reasons if reason in _PHRASES) or [
-        "they are written alike"
-    ]
+    *first, last = dict.fromkeys(_PHRASES[each] for each in tellable(reasons)) or ["they are written alike"]
     return f"{', '.join(first)}, and {last}" if first else last
 
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from rr_indexer.identity.archive.context import Seen
-from rr_indexer.identity.document.reading import Reading
+from rr_indexer.identity.document.reading import Reading, Use
 from rr_indexer.identity.parsing import word_lists
 
 _UNMENTIONED = 0.02
@@ -30,14 +30,17 @@ def are_apart(region: str, other: str) -> bool:
     return bool(region and other) and region not in (other, _country(other)) and other != _country(region)
 
 
-def likeliest(sizes: Mapping[str, float], reading: Reading) -> str:
+def likeliest(sizes: Mapping[str, float], reading: Reading, use: Use) -> str:
     """Size counts by its root, since a name is more often bare in its own country's stories than ours."""
     if len(sizes) == 1:
         return next(iter(sizes))
-    total = max(1, sum(count for region, count in reading.regions.items() if region == _country(region)))
+    named = Counter(reading.regions)
+    if famous := word_lists.FAMOUS_CITIES.get(use.key):
+        named[famous] = max(0, named[famous] - len(list(use.places())))  # "Paris" cannot speak for itself
+    total = max(1, sum(count for region, count in named.items() if region == _country(region)))
 
     def score(region: str) -> tuple[float, str]:
-        share = reading.regions.get(region, 0) / total if region else _NOWHERE
+        share = named[region] / total if region else _NOWHERE
         return math.sqrt(sizes[region]) * (_UNMENTIONED + share), region
 
     return max(sizes, key=score)
@@ -56,7 +59,7 @@ def _divided(
 ) -> dict[str, list[Seen]]:
     groups = defaultdict(list)
     for reading, use in seen:
-        groups[stated[use.region] if use.region else likeliest(sizes, reading)].append((reading, use))
+        groups[stated[use.region] if use.region else likeliest(sizes, reading, use)].append((reading, use))
     return groups
 
 
@@ -73,9 +76,8 @@ def by_country(seen: Sequence[Seen], scale: float) -> dict[str, list[Seen]]:
     mentioned = Counter(
         region for reading in bare for region in reading.regions if region == _country(region)
     )
-    home = max(mentioned, key=lambda region: (mentioned[region], stated[region], region), default="")
-    if home or len(bare) > stated.total():
-        sizes[home] = sizes.get(home, 0) + scale * (mentioned[home] or len(bare))
+    home = max(mentioned or stated, key=lambda region: (mentioned[region], stated[region], region))
+    sizes[home] = sizes.get(home, 0) + scale * (mentioned[home] or len(bare))
     return _divided(seen, sizes, {region: region for region in stated})
 
 

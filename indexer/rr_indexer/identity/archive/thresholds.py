@@ -8,7 +8,7 @@ from rr_mappings.settings.identity import IdentitySettings
 class Thresholds(NamedTuple):
     link: float = 0.0
     """The log odds above which two senses are linked."""
-    population: float = 10.5
+    population: float = 11.0
     """The logarithm of how many other people a name could mean. John Smith is less surprising than this."""
     fame: float = 0.5
     """How much size favours joining: two people with one name are seldom both in the news often."""

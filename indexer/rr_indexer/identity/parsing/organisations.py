@@ -306,6 +306,8 @@ def blocks(name: Name) -> list[str]:
         keys += sorted({f"^^{_sorted_initials(letters)}" for letters in name.initials})
     if len(name.words) > 1:
         keys += [f"{name.words[0]} +", f"{name.words[0]} {''.join(word[0] for word in name.words[1:])}."]
+    if words[0] in word_lists.INSTITUTIONS and f"{words[0]} of " in name.text:
+        keys.append(f"{words[0]} of")
     if len(words) > 2:
         keys.append(f"+ {words[-2]} {words[-1]}")
     return [*keys, f"~{_stem(words)}"]
@@ -320,4 +322,6 @@ def searches(name: Name) -> list[str]:
         return [*keys, f"+ {words[0]} {words[1]}"] if len(words) == 2 else keys
     if name.is_acronym and len(name.key) > 2:
         keys.append(f"^^{_sorted_initials(name.key)}")
+    if name.key in word_lists.INSTITUTIONS:
+        keys.append(f"{name.key} of")
     return [*keys, f"^{name.key.replace('&', '')}", *[f"{name.key} +"] * is_distinctive(words)]
