@@ -4,7 +4,7 @@ from rr_indexer.identity.archive.ids import mint
 from rr_indexer.identity.archive.succession import inherited
 from rr_indexer.identity.models import resolve
 from rr_indexer.identity.parsing.appearance import parse
-from tests.support.marking import CARS, CHOIR, FISHING, document, documents, pattern, resolved
+from tests.support.marking import CARS, CHOIR, FISHING, document, pattern, resolved
 
 
 @pytest.mark.parametrize(

@@ -89,7 +89,7 @@ def _family(one: Sense, other: Sense) -> tuple[str, float]:
 def cannot_link(one: Node, other: Node) -> bool:
     if one.writing.key == other.writing.key or are_apart(one.sense.region, other.sense.region):
         return True
-    if _are_two_firms(one, other):
+    if _are_two_firms(one, other) or _are_of_two_places(one, other):
         return True
     known = word_lists.places_by_key()
     return any(node.writing.key in known and node.sense.kind == "L" for node in (one, other))
@@ -101,6 +101,7 @@ def _shared_short_form(one: Writing, other: Writing) -> float:
         (
             min(one.shorter[key] / one.documents, other.shorter[key] / other.documents)
             for key in one.shorter.keys() & other.shorter.keys()
+            if not word_lists.is_only_a_word(key)
         ),
         default=0,
     )
@@ -199,7 +200,11 @@ def _compared(one: Node, other: Node) -> tuple[Node, Node, str, Relation | None]
 
 def _are_two_firms(one: Node, other: Node) -> bool:
     """ "Sumitomo Corp" is no short form of "Sumitomo Bank Ltd": its own legal form makes it whole."""
-    if not all(node.sense.has_legal_form and node.sense.documents > 2 for node in (one, other)):
+    if not (one.sense.has_legal_form and other.sense.has_legal_form):
+        return False
+    # With few documents, one may be a name that the tagger cut, but it does not cut at a hyphen.
+    is_venture = ("-" in one.sense.text) != ("-" in other.sense.text)
+    if min(one.sense.documents, other.sense.documents) <= 2 and not is_venture:
         return False
     names = one.name("ORGANIZATION"), other.name("ORGANIZATION")
     differences = relation(*names)
@@ -213,6 +218,17 @@ def _are_two_firms(one: Node, other: Node) -> bool:
         and differences[0] in _PARTS
         and not {*names[0].words} ^ {*names[1].words} <= _PARENTS
     )
+
+
+def _are_of_two_places(one: Node, other: Node) -> bool:
+    """The Irish Times and the Seattle Times, or a state's party and the nation's."""
+    if one.sense.kind != "O" or other.sense.kind != "O":
+        return False
+    names = one.name("ORGANIZATION"), other.name("ORGANIZATION")
+    (place, rest), (other_place, other_rest) = (organisations.split_place(name.words) for name in names)
+    if place and other_place:
+        return rest == other_rest and place.removesuffix(" city") != other_place.removesuffix(" city")
+    return organisations.is_branch(*names) or organisations.is_branch(*names[::-1])
 
 
 def are_related(one: Node, other: Node) -> bool:

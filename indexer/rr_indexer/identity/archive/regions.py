@@ -76,7 +76,8 @@ def by_country(seen: Sequence[Seen], scale: float) -> dict[str, list[Seen]]:
     mentioned = Counter(
         region for reading in bare for region in reading.regions if region == _country(region)
     )
-    home = max(mentioned or stated, key=lambda region: (mentioned[region], stated[region], region))
+    homes = mentioned or map(_country, stated)
+    home = max(homes, key=lambda region: (mentioned[region], stated[region], region))
     sizes[home] = sizes.get(home, 0) + scale * (mentioned[home] or len(bare))
     return _divided(seen, sizes, {region: region for region in stated})
 

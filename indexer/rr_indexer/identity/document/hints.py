@@ -12,6 +12,7 @@ from rr_indexer.names.spots import Firmness, Spot
 from rr_mappings.documents import Document
 
 _JOINT = re.compile(r"(?:['’]s)?\s(?:(and|&)\s|(?:of|on|for)\s(?:the\s)?)?")
+_FIRST_PARTNER = re.compile(r"\b([A-Z][a-z]+)\s(?:and|&)\s$")
 _LONGEST_JOINT = 10
 _LONGEST_ABBREVIATION = 4
 
@@ -46,10 +47,24 @@ def _keyed(kind: str, writing: str, first: Spot, last: Spot) -> tuple[str, str, 
     return kind, key, writing, first._replace(end=last.end, after=last.after)
 
 
+def _with_opening_words(document: Document, spots: Sequence[Spot]) -> Iterator[Spot]:
+    """A word that opens a sentence is no spot, but may begin a firm's name: "Cable and Wireless Plc"."""
+    end = 0
+    for spot in spots:
+        if not spot.in_title:
+            is_possible = spot.kind and spot.before in ("and", "&", "CC")
+            if word := is_possible and _FIRST_PARTNER.search(
+                document.text, max(end, spot.start - 24), spot.start
+            ):
+                yield spot._replace(start=word.start(1), end=word.end(1), kind="", firmness=0)
+            end = spot.end
+        yield spot
+
+
 def joined_spots(document: Document, spots: Sequence[Spot]) -> Iterator[tuple[str, str, str, Spot]]:
     """The kind, key and writing of two or three neighbours that could be one name, and their stretch."""
     opening: tuple[Spot, Spot] | None = None
-    for one, following in pairwise(spots):
+    for one, following in pairwise(_with_opening_words(document, spots)):
         if following.start - one.end > _LONGEST_JOINT or one.in_title != following.in_title:
             continue
         if Firmness.GIVEN in (one.firmness, following.firmness):

@@ -108,6 +108,17 @@ def split_last_country(words: Words) -> tuple[str, Words]:
 
 
 @lru_cache(maxsize=CACHED)
+def split_place(words: Words) -> tuple[str, Words]:
+    """As `split_country`, for any place that is well known: "Seattle Times", "Texas Republican Party"."""
+    for length in (3, 2, 1):
+        key = "".join(words[:length])
+        places = word_lists.known_places().get(key)
+        if len(words) > length and (places or key in word_lists.FAMOUS_CITIES):
+            return places[0].name if places else key, words[length:]
+    return "", words
+
+
+@lru_cache(maxsize=CACHED)
 def state_body(words: Words) -> tuple[str, Words]:
     """The country that a name states and the rest of it, if any country could have such a body."""
     for country, rest in (split_country(words), split_last_country(words)):
@@ -148,6 +159,18 @@ def _movement(words: Words) -> Words:
     return *rest, _MEMBERS.sub("", last)
 
 
+def is_branch(name: Name, whole: Name) -> bool:
+    """As the Texas Republican Party is of the national one."""
+    place, rest = split_place(name.words)
+    is_party = "party" in (name.words[-1], whole.words[-1])
+    return (
+        bool(place)
+        and is_party
+        and not split_country(name.words)[0]
+        and _movement(rest) == _movement(whole.words)
+    )
+
+
 def _respelling(one: Words, other: Words) -> Difference | None:
     differing = [pair for pair in zip(one, other, strict=True) if pair[0] != pair[1]]
     if len(differing) != 1:
@@ -173,8 +196,10 @@ def _cuts(short: str, long: str) -> bool:
 def _abbreviates(one: Words, other: Words) -> bool:
     pairs = list(zip(one, other, strict=True))
     same = sum(a == b for a, b in pairs)
-    if same == len(pairs) - 1 > 1 and all(a.startswith(b) or b.startswith(a) for a, b in pairs):
-        return True  # "United Auto Workers"
+    if same > 1 and same >= len(pairs) - 2:
+        cut = [sorted(pair, key=len) for pair in pairs]
+        if all(long.startswith(short) or _cuts(short, long) for short, long in cut):
+            return True  # "United Auto Workers", though "auto" is a word
     return same > 0 and all(a == b or _cuts(a, b) or _cuts(b, a) for a, b in pairs)
 
 

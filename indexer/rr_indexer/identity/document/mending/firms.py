@@ -12,7 +12,7 @@ _AND_COMPANY = re.compile(
     r",?\s(?:and|&)\s(?:Co|CO|Company|Sons|Associates|Partners)\b(?:\.?,? (?:Inc|Ltd))?"
 )
 _AND = re.compile(r"\s+(?:and|&|AND)\s+")
-_SPACE = re.compile(r"[^\S\n]*\n?[^\S\n]*")
+_SPACE = re.compile(r"(?:['’]s)?[^\S\n]*\n?[^\S\n]*")
 _BEFORE_FIRM = re.compile(r"(\w+)(?: of)?,?\s$")
 _POSSESSIVE_FIRM = re.compile(r"([A-Z][a-z]+)['’]s\s")
 _ACTING = re.compile(
@@ -59,6 +59,8 @@ def _are_one_firm(one: Spot, following: Spot, text: str) -> bool:
         is_short = first.count(" ") == 0 or (one.kind == "PERSON" and " " in second.partition(" and ")[0])
         return is_first and is_partner and is_short and bool(_PARTNER.match(text, following.start))
     is_owner = "".join(fold(first)) not in word_lists.known_places()
+    if gap.strip():  # "Texaco's Capital Corp" has an owner, and "Harrow's Investors Service" a founder
+        is_owner = is_owner and " " not in first and first.lower() in word_lists.frequencies().surnames
     return is_owner and _is_only_a_tail(second) and bool(_SPACE.fullmatch(gap))
 
 

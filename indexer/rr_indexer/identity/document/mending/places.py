@@ -8,6 +8,7 @@ from rr_indexer.names.spots import Spot, certain
 
 _TWO_PLACES = re.compile(r"(.+?)(\s+and\s+|[-/–]|,?\s+)(\S+(?: \S+)?)")
 _ABBREVIATED_COUNTRY = re.compile(r"((?:[A-Z]\.){2})\s([A-Z][a-z]+)")
+_CAPITAL = re.compile(r" [A-Z]")
 _EVERYDAY = 3.3
 """The inverse document frequency below which a word is too common to be a firm's name."""
 _PLACED_MEMBER = re.compile(r"(?:The )?(.+?)(?:['’]s)? (?:Republican|Democrat(?:ic)?|Conservative|Liberal)")
@@ -46,6 +47,15 @@ def _place_before_word(writing: str) -> int:
             return found.end(1) * word_lists.is_famous_place(found[1])
     found = _PLACED_MEMBER.fullmatch(writing)
     return found.end(1) if found and word_lists.is_famous_place(found[1]) else 0
+
+
+def is_state_college(spot: Spot, text: str) -> bool:
+    """Nobody needs to call Ohio "Ohio State", as they do New York and Washington, so it is the college."""
+    state, _, last = text[spot.start : spot.end].rpartition(" ")
+    senses = word_lists.known_places().get("".join(fold(state)), ()) if last == "State" and state else ()
+    if not senses or any(place.kind == "city" for place in senses) or _CAPITAL.match(text, spot.end):
+        return False
+    return senses[-1].kind == "state" and senses[-1].country == "united states"
 
 
 def places_in(spot: Spot, writing: str) -> list[Spot]:

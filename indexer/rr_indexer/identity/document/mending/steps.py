@@ -8,7 +8,7 @@ from rr_indexer.identity.document.mending.cards import without_cards
 from rr_indexer.identity.document.mending.false_names import is_handle, is_no_name
 from rr_indexer.identity.document.mending.firms import as_firm, joined_firms
 from rr_indexer.identity.document.mending.headlines import cut_to_the_prose
-from rr_indexer.identity.document.mending.places import places_in
+from rr_indexer.identity.document.mending.places import is_state_college, places_in
 from rr_indexer.identity.parsing.appearance import parse
 from rr_indexer.names.spots import Firmness, Spot, certain
 from rr_mappings.documents import Document
@@ -37,6 +37,8 @@ def _of_several_words(spot: Spot, text: str, is_cased: bool) -> list[Spot]:
     if _COURT_CASE.search(writing):
         return [spot._replace(kind="MISC", shares=certain("MISC"), firmness=0)]
     if parse(writing, "ORGANIZATION").suffix and len(writing.split()[-1]) > 2 * (spot.kind == "PERSON"):
+        return [as_firm(spot, spot.end, spot.after)]
+    if is_state_college(spot, text):
         return [as_firm(spot, spot.end, spot.after)]
     return places_in(spot, writing) or [edges.as_person(spot, text) if spot.kind == "PERSON" else spot]
 
