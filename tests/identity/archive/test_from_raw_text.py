@@ -174,3 +174,8 @@ def test_a_card_that_a_page_runs_into_a_name(found_in):
     found = found_in("Senator Bob Harrow Robert (Bob) Ward HarrowSenate votes on the budget.")
     assert only(found, "Bob Harrow") == "P"
     assert not any("Ward" in writing or "HarrowSenate" in writing for writing in found)
+
+
+def test_the_label_of_a_party_and_a_state_is_no_person(found_in):
+    found = found_in("Sen. Edwin Harrowgate, R-Tenn., said so. Harrowgate (R-Tenn.) left.")
+    assert {writing for writing in found if only(found, writing) == "P"} == {"Edwin Harrowgate", "Harrowgate"}

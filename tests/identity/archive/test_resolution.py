@@ -90,6 +90,22 @@ def test_a_son_stays_apart_from_his_father_once_a_document_has_both():
     assert resolved(*[father] * 9, son, both, son) == "a " * 9 + "b ab b"
 
 
+def test_the_bare_name_of_a_famous_son_is_his():
+    son, both = "[P Edwin Harrow Jr.] spoke.", "[P Edwin Harrow] marched, and [P Edwin Harrow Jr.] spoke."
+    assert set(resolved(*[son] * 9, both, both, "[P Edwin Harrow] spoke.")) == {"a", " "}
+
+
+@pytest.mark.parametrize("names", [("Herring War I", "Herring War II"), ("Skylark-3", "Skylark-4")])
+def test_things_of_one_series_stay_apart(names):
+    assert resolved(*(f"[M {name}] {FISHING}" for name in names * 2)) == "a b a b"
+
+
+def test_a_few_stories_cannot_make_a_well_known_person_a_law():
+    stories = [f"[P Harrow] spoke. {CARS}", f"[O Carcare] costs more. {CARS}"] * 200
+    stories += [f"The law of [P Harrow], known as [O Carcare]. {CARS}"] * 6
+    assert resolved(*stories).endswith("a b ab ab ab ab ab ab")
+
+
 def test_one_acronym_can_belong_to_two_bodies():
     assert (
         resolved(

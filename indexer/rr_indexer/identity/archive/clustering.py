@@ -19,6 +19,7 @@ _ESTABLISHED = 10
 _USUAL = 0.1
 """A writing with this share of the documents of its entity's commonest can speak for that entity."""
 _OFTEN_APART = 0.15
+_ACROSS_TYPES = 0.5
 
 
 def _size(node: Node) -> float:
@@ -50,7 +51,9 @@ def _conflict(one: Node, other: Node) -> bool:
         return False
     names = one.name("PERSON"), other.name("PERSON")
     if relation(*names) is not None:
-        return names[0].suffix != names[1].suffix and _are_used_apart(one, other)
+        larger, smaller = names if _size(one) > _size(other) else names[::-1]
+        is_famous_son = larger.suffix == "jr" and not smaller.suffix  # The bare name is his too.
+        return larger.suffix != smaller.suffix and not is_famous_son and _are_used_apart(one, other)
     return len(names[0].words) > 2 and len(names[1].words) > 2 and names[0].words[0] == names[1].words[0]
 
 
@@ -82,6 +85,12 @@ def _may_join(one: Sequence[Node], other: Sequence[Node], link: set[Ref], calibr
     return _score(first, second, calibration) > (0 if are_rivals else _IMPLAUSIBLE)
 
 
+def _margin(one: Node, other: Node) -> float:
+    """Many documents have settled each one's type, and a wrong link would spoil all of them."""
+    are_established = min(_size(one), _size(other)) >= _ESTABLISHED
+    return _ACROSS_TYPES * (are_established and one.sense.kind != other.sense.kind)
+
+
 def _parents(node: Node, nodes: Mapping[Ref, Node]) -> set[Ref]:
     """The two better-known names that "Renault-Nissan" is made of. A joint venture is neither of them."""
     key = node.writing.key
@@ -103,6 +112,7 @@ def clusters(nodes: Mapping[Ref, Node], least: float, calibration: Calibration) 
         for ref, node in nodes.items()
         for link in node.sense.links
         if link.score > least and ref < link.other and link.other in nodes
+        if link.score > least + _margin(node, nodes[link.other])
     )
     parents = {ref: _parents(node, nodes) for ref, node in nodes.items() if len(node.sense.links) > 1}
     cluster_of = {ref: [node] for ref, node in nodes.items()}

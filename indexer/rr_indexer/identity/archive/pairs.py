@@ -1,6 +1,7 @@
 """The pair scorer: the log odds that two senses are one entity, from all that the archive says of them."""
 
 import math
+import re
 from typing import NamedTuple
 
 from rr_indexer.identity.archive.calibration import Calibration
@@ -36,6 +37,7 @@ _OFTEN_STATED, _STATED_SHARE = 5, 0.04
 _LARGE = math.log(300)
 """Sizes are capped where the training news runs out of examples."""
 _PARENTS = frozenset({"group", "holding", "holdings"})
+_NUMBER = re.compile(r"\d+|(?<= )[IVX]+(?=\.?$)")
 _REASONS = 4
 
 Features = dict[str, float]
@@ -89,7 +91,7 @@ def _family(one: Sense, other: Sense) -> tuple[str, float]:
 def cannot_link(one: Node, other: Node) -> bool:
     if one.writing.key == other.writing.key or are_apart(one.sense.region, other.sense.region):
         return True
-    if _are_two_firms(one, other) or _are_of_two_places(one, other):
+    if _are_numbered_apart(one, other) or _are_two_firms(one, other) or _are_of_two_places(one, other):
         return True
     known = word_lists.places_by_key()
     return any(node.writing.key in known and node.sense.kind == "L" for node in (one, other))
@@ -220,6 +222,14 @@ def _are_two_firms(one: Node, other: Node) -> bool:
     )
 
 
+def _are_numbered_apart(one: Node, other: Node) -> bool:
+    """As two wars, flights or models of one series are."""
+    numbers = [_NUMBER.findall(node.sense.text) for node in (one, other) if node.sense.kind != "P"]
+    if len(numbers) < 2 or not all(numbers):
+        return False
+    return numbers[0][-1] != numbers[1][-1] and numbers[0][-1].isdigit() == numbers[1][-1].isdigit()
+
+
 def _are_of_two_places(one: Node, other: Node) -> bool:
     """The Irish Times and the Seattle Times, or a state's party and the nation's."""
     if one.sense.kind != "O" or other.sense.kind != "O":
@@ -239,7 +249,8 @@ def are_related(one: Node, other: Node) -> bool:
     writing, key = short.writing, long.writing.key
     # Among thousands of stories, one will seem to say that any two names are the same.
     fewer = min(writing.documents, long.writing.documents)
-    if writing.aliases.get(key, 0) >= min(_OFTEN_STATED, _STATED_SHARE * fewer):
+    enough = _OFTEN_STATED if (short.sense.kind == "P") == (long.sense.kind == "P") else math.inf
+    if writing.aliases.get(key, 0) >= min(enough, _STATED_SHARE * fewer):
         return True
     if kind == "PERSON":
         name = short.name(kind)

@@ -12,15 +12,27 @@ from rr_indexer.identity.archive.counting import Counting, uses_by_key
 from rr_indexer.identity.archive.ids import mint, seed_of
 from rr_indexer.identity.archive.linking import Known, linked
 from rr_indexer.identity.archive.pairs import Node
-from rr_indexer.identity.archive.records import Ref, Writing
+from rr_indexer.identity.archive.records import Ref, Sense, Writing
 from rr_indexer.identity.archive.thresholds import Thresholds
 from rr_indexer.identity.document.reading import LETTERS, Reading
+from rr_indexer.identity.parsing import word_lists
+
+_TELLING = 0.1
+"""The share of an entity's documents from which a writing may say what it is."""
+
+
+def _says_thing(sense: Sense) -> bool:
+    return sense.kind == "M" and " " in sense.text and sense.text.split()[-1].lower() in word_lists.THINGS
 
 
 def _type_of(cluster: Sequence[Node]) -> str:
     """By the documents of all its senses, so that a rare writing's wrong type is outvoted."""
     if len(cluster) == 1:
         return cluster[0].sense.kind
+    # "Obamacare" reads like a body's name, and "Affordable Care Act" says what it is.
+    total = sum(node.sense.documents for node in cluster)
+    if any(_says_thing(node.sense) and node.sense.documents > _TELLING * total for node in cluster):
+        return "M"
     weights = [sum((node.sense.documents + 1) * node.sense.kinds[n] for node in cluster) for n in range(4)]
     return LETTERS[weights.index(max(weights))]
 

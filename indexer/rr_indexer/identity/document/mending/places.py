@@ -8,6 +8,7 @@ from rr_indexer.names.spots import Spot, certain
 
 _TWO_PLACES = re.compile(r"(.+?)(\s+and\s+|[-/–]|,?\s+)(\S+(?: \S+)?)")
 _ABBREVIATED_COUNTRY = re.compile(r"((?:[A-Z]\.){2})\s([A-Z][a-z]+)")
+_PARTY_LABEL = re.compile(r"[DRI][-–]")
 _CAPITAL = re.compile(r" [A-Z]")
 _EVERYDAY = 3.3
 """The inverse document frequency below which a word is too common to be a firm's name."""
@@ -60,6 +61,8 @@ def is_state_college(spot: Spot, text: str) -> bool:
 
 def places_in(spot: Spot, writing: str) -> list[Spot]:
     """Empty if the spot is one name."""
+    if _PARTY_LABEL.match(writing) and word_lists.is_famous_place(writing[2:]):
+        return [spot._replace(start=spot.start + 2, kind="LOCATION", shares=certain("LOCATION"), firmness=0)]
     if end := _place_before_word(writing):
         return [spot._replace(end=spot.start + end, kind="LOCATION", shares=certain("LOCATION"), firmness=0)]
     return _as_two_places(spot, writing)
