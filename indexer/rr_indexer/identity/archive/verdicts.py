@@ -64,7 +64,8 @@ def _is_a_mere_word(found: Tally, uses: Sequence[Use]) -> bool:
     named = len(found.own) + len(found.tied)
     if 4 * sum([bool(use.firmness) for use in uses]) > named or " " in uses[0].text:
         return False
-    if len(found.lower) >= max(2, _OFTEN_LOWER * named):
+    is_house_style = 2 * sum([use.text.islower() and use.kind == "O" for use in uses]) > len(uses)
+    if len(found.lower) >= max(2, _OFTEN_LOWER * named) and not is_house_style:
         return True
     if sum([DEFINED in use.cues for _, use in found.own + found.tied]) >= _OFTEN_DEFINED * named:
         return True

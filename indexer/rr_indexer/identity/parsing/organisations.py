@@ -155,7 +155,10 @@ def is_distinctive(words: Words) -> bool:
 
 def _movement(words: Words) -> Words:
     """A party and its members: "Social Democrats" and "Social Democratic Party" give the same."""
-    *rest, last = words[:-1] if len(words) > 1 and words[-1] in {"party", "movement"} else words
+    is_named = len(words) > 1 and (
+        words[-1] in {"party", "movement"} or words[-2:] == ("democratic", "union")
+    )
+    *rest, last = words[:-1] if is_named else words
     return *rest, _MEMBERS.sub("", last)
 
 
