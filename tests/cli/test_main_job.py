@@ -63,7 +63,8 @@ def test_the_exports_agree_with_one_another_and_with_the_input(archive):
         for field, mentions in (("text", "mentions"), ("title", "title_mentions")):
             for mention in (m for m in document[mentions] if m["entity"]):
                 written = " ".join(document[field][mention["start"] : mention["end"]].split())
-                assert written in {variant["text"] for variant in entities[mention["entity"]]["variants"]}
+                # "The United Nations" is counted under the writing within it.
+                assert any(variant["text"] in written for variant in entities[mention["entity"]]["variants"])
     assert not given
 
 

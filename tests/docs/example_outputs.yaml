@@ -14,7 +14,7 @@ rr-index status --check: Documents 420, .* Every count and id agrees
 
 rr-index search "world health organization": also searched as .*"World Health Organisation".* 1\. \*World Health
 rr-index search Central Intelligence Agency: also searched as .*"CIA".* \*CIA\* contractor released
-rr-index who CIA --why --size 1: “(CIA|Central Intelligence Agency)” is “.*initials.* Central Intelligence Agency
+rr-index who CIA --why --size 1: “[^”]*(CIA|Central Intelligence Agency)” is “.*initials.* Central Intelligence Agency
 rr-index related earthquake: ^earthquake noun, .* magnitude noun .* aftershock noun .* Haiti entity
 rr-index pairs load pairs.yaml: 'Pairs pinned: 3; blocked: 2'
 rr-index pairs show > pairs.yaml: '^pin: wheat: \[durum, winter wheat\] IMF: \[World Bank\] block: wheat: \[tonne\]'

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from rr_indexer.ingestion.ingesting import delete
 from rr_indexer.writing.writer import Writer
 from rr_mappings.errors import NewerStoreError, StoreError
 from rr_mappings.lease import Lease, read_lease
@@ -133,7 +134,7 @@ def test_the_next_writer_finishes_a_pending_batch(
 
     monkeypatch.setattr(Lease, "renew", fail)  # between a batch's documents and the rows derived from them
     with pytest.raises(KeyboardInterrupt):
-        Writer(store).commit(removed=["c"])
+        delete(store, ["c"], settings)
     assert run("status", "--json", settings=settings, **next_variables).json()["pending"] == 1
     feed = write_lines(tmp_path / "one.jsonl", [story("new")])
     run("ingest", feed, "--workers", "1", settings=settings, **next_variables)

@@ -9,7 +9,7 @@ from rr_indexer.lexicon.passages import passages
 from rr_indexer.lexicon.related import near_spellings, readings
 from rr_indexer.writing.writer import Writer
 from rr_mappings.associations import Term, look_up, whole_lexicon
-from rr_mappings.lookup import entities_by_id
+from rr_mappings.lookup import documents_mentioning, entities_by_id
 from rr_mappings.opening import open_store
 from rr_mappings.settings.lexicon import LexiconSettings
 from rr_mappings.store import Table
@@ -181,5 +181,6 @@ def test_renames_and_merges_show_before_the_next_build(local):
     stored = entities_by_id(local.store, ["federal_reserve", "jane_okafor"])
     local.commit(edits=[replace(stored["federal_reserve"], name="The Fed", renamed=True)])
     assert readings(local.store, "fed")[0].term == Term("The Fed", "entity", "federal_reserve")
-    local.commit(edits=[replace(stored["jane_okafor"], redirect="federal_reserve")])
+    hers = documents_mentioning(local.store, ["jane_okafor"])
+    local.commit(removed=sorted(hers), edits=[replace(stored["jane_okafor"], redirect="federal_reserve")])
     assert [each.term.text for each in readings(local.store, "loan")[0].of_kind("entity")] == ["The Fed"]

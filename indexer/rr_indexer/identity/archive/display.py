@@ -75,7 +75,11 @@ def _fullness(variant: Variant, name: Name, commonest: Variant, usual: Name) -> 
     is_wanted = _BODIES.isdisjoint(fold(commonest.text)) and "'s " not in variant.text
     if says_kind and is_common and is_wanted:
         return 2
-    is_expansion = usual.is_acronym and usual.key not in name.words and spells_out(usual, name)
+    is_expansion = (
+        usual.is_acronym
+        and usual.key not in name.words
+        and (usual.key in name.initials or spells_out(usual, name))
+    )
     is_registered = bool(name.suffix) and name.words[0] == usual.words[0] and variant.count > 1
     return is_expansion or variant.count * (10 if is_registered else 4) >= commonest.count
 
