@@ -104,6 +104,11 @@ def test_a_firm_keeps_a_first_word_that_opens_the_sentence(found_in):
     assert (list(found), only(found, firm)) == ([firm], "O")
 
 
+def test_its_initials_show_where_a_partnership_begins(found_in):
+    found = found_in("Standard and Dunn's Corp cut its forecast. Analysts at S&D said that sales fell.")
+    assert only(found, "Standard and Dunn's Corp", "S&D") == "O"
+
+
 def test_a_partnership_is_neither_of_its_partners(found_in):
     people = [f"Treasury Secretary James Harrow spoke. Harrow said so. {CARS}"] * 3
     found = found_in(*people, "The law firm Harrow and Botts filed the suit.")

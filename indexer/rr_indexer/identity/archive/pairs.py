@@ -117,7 +117,12 @@ def _of_documents(short: Node, long: Node, manner: str) -> Features:
     )
     stated = share * max(one.aliases.get(other.key, 0), other.aliases.get(one.key, 0))
     apart = share * max(one.apart.get(other.key, 0), other.apart.get(one.key, 0))
-    rivals = sum(count for key, count in one.longer.items() if key != other.key)
+    # "VW Bank" is built on the initials, and is no other name for them to stand for.
+    rivals = sum(
+        count
+        for key, count in one.longer.items()
+        if key != other.key and (manner == "part" or not key.startswith(one.key))
+    )
     sizes = [min(_LARGE, math.log(node.writing.documents * node.share + 1)) for node in (short, long)]
     unchained = 1 / (1 + 2 * (chained + stated))
     return {

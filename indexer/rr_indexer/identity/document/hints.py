@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
+from rr_indexer.identity.document.mending.firms import FIRST_PARTNER
 from rr_indexer.identity.document.reading import JOINED, PARTNERS
 from rr_indexer.identity.parsing import word_lists
 from rr_indexer.identity.parsing.appearance import key_and_country, parse
@@ -12,7 +13,6 @@ from rr_indexer.names.spots import Firmness, Spot
 from rr_mappings.documents import Document
 
 _JOINT = re.compile(r"(?:['’]s)?\s(?:(and|&)\s|(?:of|on|for)\s(?:the\s)?)?")
-_FIRST_PARTNER = re.compile(r"\b([A-Z][a-z]+)\s(?:and|&)\s$")
 _LONGEST_JOINT = 10
 _LONGEST_ABBREVIATION = 4
 
@@ -32,7 +32,7 @@ def _joined(one: Spot, following: Spot, text: str) -> tuple[str, str] | None:
         is_surname_first = first.isalpha() and second.isalpha() and not any(are_places)
         return (JOINED, f"{second} {first}") if is_surname_first and not following.firmness else None
     joint = _JOINT.fullmatch(text, one.end, following.start)
-    if not joint or all(are_places) or not (one.kind or following.kind):
+    if not joint or all(are_places) or not (one.kind or following.kind or joint[1]):
         return None
     if any(spot.kind == "PERSON" and " " in each for spot, each in ((one, first), (following, second))):
         return (JOINED, text[one.start : following.end]) if joint[0].isspace() and one.kind else None
@@ -52,8 +52,8 @@ def _with_opening_words(document: Document, spots: Sequence[Spot]) -> Iterator[S
     end = 0
     for spot in spots:
         if not spot.in_title:
-            is_possible = spot.kind and spot.before in ("and", "&", "CC")
-            if word := is_possible and _FIRST_PARTNER.search(
+            is_possible = spot.before in ("and", "&")
+            if word := is_possible and FIRST_PARTNER.search(
                 document.text, max(end, spot.start - 24), spot.start
             ):
                 yield spot._replace(start=word.start(1), end=word.end(1), kind="", firmness=0)

@@ -8,7 +8,9 @@ from rr_indexer.identity.parsing.name import fold
 from rr_indexer.names.spots import Setting, Spot
 
 _WORD = re.compile(r"\S+")
-_LOWER_START = re.compile(r"(?:[a-z]+ )+(?=[A-Z])|(?:[Aa]nti|[Pp]ro|non|post|pre|ex|then|mid)-(?=[A-Z]\w+$)")
+_LOWER_START = re.compile(
+    r"(?:[a-z]+ |[A-C]{1,3}(?:-\w+)? by )+(?=[A-Z])|(?:[Aa]nti|[Pp]ro|non|post|pre|ex|then|mid)-(?=[A-Z]\w+$)"
+)
 _LOWER_END = re.compile(
     r"(?<=[\w.])-(?:[a-z]+ed|led|born|era|style|made|held|run|built|bound|wide|area|like)(?:$|\s)"
 )

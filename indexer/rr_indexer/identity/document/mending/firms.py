@@ -11,6 +11,7 @@ from rr_mappings.documents import Document
 _AND_COMPANY = re.compile(
     r",?\s(?:and|&)\s(?:Co|CO|Company|Sons|Associates|Partners)\b(?:\.?,? (?:Inc|Ltd))?"
 )
+FIRST_PARTNER = re.compile(r"\b([A-Z][a-z]+)\s(?:and|&)\s$")
 _AND = re.compile(r"\s+(?:and|&|AND)\s+")
 _SPACE = re.compile(r"(?:['’]s)?[^\S\n]*\n?[^\S\n]*")
 _BEFORE_FIRM = re.compile(r"(\w+)(?: of)?,?\s$")
@@ -64,6 +65,22 @@ def _are_one_firm(one: Spot, following: Spot, text: str) -> bool:
     return is_owner and _is_only_a_tail(second) and bool(_SPACE.fullmatch(gap))
 
 
+def _with_first_partner(kept: list[Spot], spot: Spot, text: str) -> Spot:
+    """A story that has "P&G" shows that its "Gamble Co" begins at "Procter and", which leaves `kept`."""
+    first = FIRST_PARTNER.search(text, max(0, spot.start - 24), spot.start)
+    if not first or not spot.kind or text[spot.start : spot.end].isupper():
+        return spot
+    last = kept[-1] if kept and kept[-1].in_title == spot.in_title and kept[-1].end > first.start() else None
+    is_fixed = Firmness.GIVEN in (spot.firmness, last and last.firmness) or (
+        last and last.start < first.start()
+    )
+    if is_fixed or not re.search(rf"\b{first[1][0]}(?: and |&| & ){re.escape(text[spot.start])}\b", text):
+        return spot
+    if last:
+        kept.pop()
+    return as_firm(spot, spot.end, spot.after)._replace(start=first.start(), before="")
+
+
 def _with_possessives(spots: list[Spot], document: Document) -> list[Spot]:
     """Beside "Moody's Investors Service", the "'s" of a bare "Moody's" is part of the name."""
     sides = document.text, document.title
@@ -89,6 +106,8 @@ def joined_firms(spots: Iterable[Spot], document: Document) -> list[Spot]:
     kept: list[Spot] = []
     for spot in spots:
         text = document.title if spot.in_title else document.text
+        if spot.before in ("and", "&"):
+            spot = _with_first_partner(kept, spot, text)
         if kept and kept[-1].in_title == spot.in_title and spot.start < kept[-1].end:
             kept[-1] = kept[-1]._replace(end=max(spot.end, kept[-1].end))
             continue
