@@ -21,6 +21,8 @@ from typing import Any
 import numpy as np
 import psutil
 
+from benchmarks.entity_sets import labels_of
+from rr_indexer.evaluation.entities import Fault, score_store
 from rr_indexer.feeds.reading import read_paths
 from rr_indexer.ingestion import batches, ingesting
 from rr_indexer.observer import Observer
@@ -208,6 +210,10 @@ def main() -> None:
         settings = Settings(store=server.url)
         ours = whole_ingest(archive, words, settings, psutil.Process(server.process.pid))
         print(json.dumps(ours | {"times spaCy": round(ours["words a CPU second"] / peer, 1)}), flush=True)
+        with open_store(settings) as store:
+            score = score_store(store, labels_of(arguments.data, "allsides"))
+        taken = len(score.having(Fault.TAKEN_FOR_NAME))
+        print(json.dumps({"entities right, per cent": score.right, "non-names taken": taken}), flush=True)
         connection = connect(settings)
         print(json.dumps({table.value: index_size(connection, f"rr-{table}") for table in Table}))
         for count in (1, 10):

@@ -16,7 +16,13 @@ LEASE_LOST, STORE_ERROR = 4, 5
 # Children are forked from a server that has done the slow imports.
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
-    [__name__, "rr_indexer.ingestion.related_terms.recount", "opensearchpy", "tantivy"]
+    [
+        __name__,
+        "tests.support.warm_models",
+        "rr_indexer.ingestion.related_terms.recount",
+        "opensearchpy",
+        "tantivy",
+    ]
 )
 
 
