@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from rr_expansion.archive.knowledge import Known, Writing
 from rr_expansion.parse.words import Frequencies
+from rr_indexer.names.affixes import LEGAL_FORMS
 
 SPELLED_OUT = ("ORGANIZATION", "MISC")
 """The types whose names are phrases, and are shortened to their initials or to a few of their words."""
@@ -43,4 +44,4 @@ def is_fragment(writing: Writing, known: Known) -> bool:
     """Part of an organisation's commoner, fuller name: "Stock Exchange" may be part of any other's too."""
     words = set(writing.words)
     fuller = (other for other in known.writings if other.count > writing.count)
-    return known.type in SPELLED_OUT and any(words < set(other.words) for other in fuller)
+    return known.type in SPELLED_OUT and any(words < set(other.words) - LEGAL_FORMS for other in fuller)

@@ -46,7 +46,10 @@ def _of(node: Node, nodes: Mapping[Ref, Node], entities: Mapping[str, Entity]) -
     within = [(link, other) for link, other in links if entities[other.sense.entity] is own]
     for link, other in links:
         if (entity := entities[other.sense.entity]) is not own:
-            yield _merge(own, entity, in_words(link.reasons), _chance(min(link.score, 0)))
+            texts = sorted((sense.text, other.sense.text))
+            # The reasons are about two writings, which need not be the names shown.
+            about = "" if texts == sorted((own.name, entity.name)) else "of “{}” and “{}”, ".format(*texts)
+            yield _merge(own, entity, about + in_words(link.reasons), _chance(min(link.score, 0)))
     if within and any(by_size(other) < by_size(node) for _, other in within):
         best = max((link for link, _ in within), key=lambda link: link.score)
         if best.score < _SURE and any(variant.text == sense.text for variant in own.variants):

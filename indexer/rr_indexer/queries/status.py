@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rr_indexer.ingestion.refitting import REFIT_RECORD
 from rr_indexer.ingestion.related_terms.generations import Freshness, freshness
-from rr_indexer.ingestion.resolving.agenda import waiting_documents
+from rr_indexer.ingestion.resolving.agenda import read_agenda, waiting_documents
 from rr_mappings.format_record import FORMAT_RECORD
 from rr_mappings.lease import read_lease
 from rr_mappings.query import Everything
@@ -26,12 +26,14 @@ class Status:
     writer: str | None
     pending: int
     """Documents of a batch that is being written, or was interrupted."""
-    waiting: int
+    waiting: int = 0
     """Documents that are stored, and have yet to be given their entities."""
+    needs_refit: bool = False
+    """Whether its entities are still those of an earlier format."""
 
 
 def store_status(store: Store) -> Status:
-    writing = read_lease(store)
+    writing, agenda = read_lease(store), read_agenda(store)
     months = store.timeline(Everything())
     return Status(
         format=store.state(FORMAT_RECORD)["version"],
@@ -47,4 +49,5 @@ def store_status(store: Store) -> Status:
         writer=str(writing.holder) if writing.is_held() else None,
         pending=len(writing.pending.documents) if writing.pending else 0,
         waiting=waiting_documents(store),
+        needs_refit=agenda.everything and agenda.calibration is None,
     )

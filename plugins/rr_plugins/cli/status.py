@@ -61,6 +61,8 @@ def _lines(found: "Status") -> Iterator[tuple[str, str]]:
     if found.waiting:
         yield "Waiting", f"{found.waiting:,} documents get their entities when an ingest next finishes"
     yield "Entities", f"{found.entities:,}, in {found.mention_rows:,} mention rows"
+    if found.needs_refit and not found.waiting:
+        yield "Upgrade", "the entities are those of an earlier format ('rr-index refit' works them out again)"
     lexicon = found.lexicon
     if lexicon.built:
         size = lexicon.empty_because or f"{lexicon.terms:,} terms, {lexicon.pairs:,} pairs"

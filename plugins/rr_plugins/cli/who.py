@@ -78,6 +78,7 @@ def who(
     as_json: AsJson = False,
 ) -> None:
     """Show who or what a name can mean, most probable first."""
+    from rr_indexer.ingestion.resolving.agenda import waiting_documents
     from rr_indexer.queries import who as asking
     from rr_indexer.queries.descriptions import descriptions_of
     from rr_indexer.queries.listings import current_entity, retirement_of
@@ -90,6 +91,7 @@ def who(
     with open_store(settings) as store:
         ranked = asking.who(store, name, wanted, period, misc=misc)
         gone = None if ranked else current_entity(store, name)
+        waiting = 0 if ranked else waiting_documents(store)
         shown = [
             (
                 one,
@@ -103,6 +105,8 @@ def who(
         warn(retirement_of(gone))
     elif not ranked:
         warn(f"No entity fits '{name}'{' with those limits' if wanted or period else ''}.")
+    if waiting:
+        warn(f"{waiting:,} documents get their entities when an ingest next finishes.")
     if as_json:
         write_json([candidate_json(*each) for each in shown])
         return

@@ -184,3 +184,30 @@ def test_a_card_that_a_page_runs_into_a_name(found_in):
 def test_the_label_of_a_party_and_a_state_is_no_person(found_in):
     found = found_in("Sen. Edwin Harrowgate, R-Tenn., said so. Harrowgate (R-Tenn.) left.")
     assert {writing for writing in found if only(found, writing) == "P"} == {"Edwin Harrowgate", "Harrowgate"}
+
+
+def test_initials_that_stories_spell_out_go_to_no_other_name(found_in):
+    defined = [f"The Inland Motor Federation (IMF) met. {CARS}"] * 6 + [f"The IMF voted. {CARS}"]
+    found = found_in(*defined, f"A spokesman for the Island Museum Foundation said so. {CARS}")
+    assert found["IMF"] == found["Inland Motor Federation"] != found["Island Museum Foundation"]
+
+
+def test_initials_with_a_legal_form_are_a_firm_of_their_own(found_in):
+    defined = [f"The Inland Cocoa Office (ICO) met. {CARS}"] * 6 + [f"The ICO voted. {CARS}"] * 2
+    found = found_in(
+        *defined, f"ICO Inc said its profit fell. {CARS}", "FMC Corp sued Fenwick Motor Co today."
+    )
+    assert found["ICO"] == found["Inland Cocoa Office"] != found["ICO Inc"]
+    assert found["FMC Corp"] != found["Fenwick Motor Co"]
+
+
+def test_firms_of_one_name_in_two_countries(found_in):
+    names = ["Norvik Inc"] * 3 + ["Norvik Corp", "Norvik", "Norvik SA"]
+    found = found_in(*(f"A spokesman for {name} said so. {CARS}" for name in names))
+    assert found["Norvik Inc"] == found["Norvik Corp"] == found["Norvik"] != found["Norvik SA"]
+
+
+def test_a_headline_with_no_story_has_the_person_whom_stories_name(found_in):
+    stories = [f"The chairman, Paul Kvalheim, spoke. Kvalheim said rates would rise. {CARS}"] * 6
+    found = found_in(*stories, "KVALHEIM SEES NO NEED FOR RATE RISE", "KVALHEIM SAYS DOLLAR IS TOO LOW")
+    assert only(found, "KVALHEIM", "Paul Kvalheim") == "P"

@@ -106,6 +106,16 @@ def test_a_few_stories_cannot_make_a_well_known_person_a_law():
     assert resolved(*stories).endswith("a b ab ab ab ab ab ab")
 
 
+def test_a_common_given_name_is_no_nickname():
+    names = "John Kvalheim", "Jonathan Kvalheim", "William Okonde", "Bill Okonde"
+    assert resolved(*(f"[P {name}] spoke. {CARS}" for name in names)) == "a b c c"
+
+
+def test_a_council_of_one_country_is_not_that_of_the_united_nations():
+    names = "U.N. Security Council", "Russian Security Council"
+    assert resolved(*(f"The [O {name}] met. {CARS}" for name in names)) == "a b"
+
+
 def test_one_acronym_can_belong_to_two_bodies():
     assert (
         resolved(

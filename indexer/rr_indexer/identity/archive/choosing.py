@@ -7,7 +7,7 @@ from heapq import nlargest
 from operator import itemgetter
 from typing import NamedTuple
 
-from rr_indexer.identity.archive import namesakes, regions
+from rr_indexer.identity.archive import firms, namesakes, regions
 from rr_indexer.identity.archive.candidates import nodes_of
 from rr_indexer.identity.archive.context import Context, ContextOdds
 from rr_indexer.identity.archive.counting import kind_of, mark
@@ -108,7 +108,7 @@ class Chooser(NamedTuple):
         if not writing or not self._is_vouched_for(reading, use, writing):
             return None
         own = self._own(reading, use, writing)
-        if not own or not writing.bearers:
+        if not own or not writing.bearers or firms.jurisdiction(use.text):
             return own
         options = [each for each in self._options(use, writing) if each[1].sense.entity != own.sense.entity]
         return self._likeliest(reading, use, own, options) if options else own
@@ -171,6 +171,9 @@ class Chooser(NamedTuple):
             return counted[0]
         if nodes[0].sense.kind == "P":
             return max(nodes, key=lambda node: self.namesake_odds(reading, use, node))
+        if nodes[0].sense.kind != "L" and not any(node.sense.region for node in nodes):
+            form = firms.jurisdiction(use.text)
+            return next((node for node in nodes if firms.jurisdiction(node.sense.text) == form), nodes[0])
         least = _RIVAL * nodes[0].sense.documents * (nodes[0].sense.kind == "L")
         by_region = {node.sense.region: node for node in nodes if node.sense.documents >= least}
         sizes = {region: node.sense.documents for region, node in by_region.items()}

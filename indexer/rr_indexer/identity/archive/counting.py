@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from rr_indexer.identity.archive import namesakes, regions, verdicts
+from rr_indexer.identity.archive import firms, namesakes, regions, verdicts
 from rr_indexer.identity.archive.context import Context, ContextOdds, Seen
 from rr_indexer.identity.archive.records import Sense, Writing
 from rr_indexer.identity.archive.tally import Tally, commonest_text, tally
@@ -109,7 +109,7 @@ class Counting(NamedTuple):
             yield Sense(text, kinds, 0, Context.of(unused, fold(text)))
             return
         kind = LETTERS[kinds.index(max(kinds))]
-        groups = self._divided(key, kind, own, scale)
+        groups = self._divided(key, kind, own, found.tied, scale)
         read = sum(len(seen) for _, seen in groups)
         for region, seen in groups:
             uses = [use for _, use in seen]
@@ -127,7 +127,9 @@ class Counting(NamedTuple):
                 is_team=kind == "O" and 2 * sum([use.setting & _TEAM > 0 for use in uses]) > len(uses),
             )
 
-    def _divided(self, key: str, kind: str, own: list[Seen], scale: float) -> list[tuple[str, list[Seen]]]:
+    def _divided(
+        self, key: str, kind: str, own: list[Seen], tied: list[Seen], scale: float
+    ) -> list[tuple[str, list[Seen]]]:
         name = parse(commonest_text([use for _, use in own]), TYPES[kind])
         if kind == "P" and len(name.words) > 1:
             return [("", seen) for seen in namesakes.bearers(own, name.words, self.odds, self.thresholds)]
@@ -135,7 +137,7 @@ class Counting(NamedTuple):
             return [("", own)]
         is_body = organisations.is_state_body(organisations.state_body(name.words)[1])
         if not is_body and kind != "L":
-            return [("", own)]
+            return [("", seen) for seen in firms.by_legal_form(own, tied)]
         groups = regions.by_country(own, scale) if is_body else regions.by_state(own, key)
         return sorted(groups.items(), key=lambda group: (-len(group[1]), group[0]))
 

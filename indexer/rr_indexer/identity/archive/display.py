@@ -78,6 +78,7 @@ def _fullness(variant: Variant, name: Name, commonest: Variant, usual: Name) -> 
     is_expansion = (
         usual.is_acronym
         and usual.key not in name.words
+        and not name.key.endswith(usual.key)
         and (usual.key in name.initials or spells_out(usual, name))
     )
     is_registered = bool(name.suffix) and name.words[0] == usual.words[0] and variant.count > 1
@@ -133,4 +134,8 @@ def credible(descriptions: Sequence[Description], documents: int) -> list[Descri
         return -(each.documents * (3 if words > 1 else 1) + heads[head] / 2), abs(words - 3), each.text
 
     least = 1 + (documents > _DESCRIBED_ONCE) + (documents > _DESCRIBED_TWICE)
-    return sorted((each for each in descriptions if heads[head_of(each.text)] >= least), key=rank)
+    alike = 1 + (documents > _DESCRIBED_TWICE)
+    return sorted(
+        (each for each in descriptions if heads[head_of(each.text)] >= least and each.documents >= alike),
+        key=rank,
+    )

@@ -38,6 +38,7 @@ _LARGE = math.log(300)
 """Sizes are capped where the training news runs out of examples."""
 _PARENTS = frozenset({"group", "holding", "holdings"})
 _NUMBER = re.compile(r"\d+|(?<= )[IVX]+(?=\.?$)")
+_UNIONS = ("united nations ", "european union ")
 _REASONS = 4
 
 Features = dict[str, float]
@@ -232,18 +233,32 @@ def _are_numbered_apart(one: Node, other: Node) -> bool:
     numbers = [_NUMBER.findall(node.sense.text) for node in (one, other) if node.sense.kind != "P"]
     if len(numbers) < 2 or not all(numbers):
         return False
-    return numbers[0][-1] != numbers[1][-1] and numbers[0][-1].isdigit() == numbers[1][-1].isdigit()
+    first, second = (str(found[-1]) for found in numbers)
+    return first != second and first.isdigit() == second.isdigit()
 
 
 def _are_of_two_places(one: Node, other: Node) -> bool:
-    """The Irish Times and the Seattle Times, or a state's party and the nation's."""
+    """The Irish Times and the Seattle Times, a party and its branch, or a country's council and the UN's."""
     if one.sense.kind != "O" or other.sense.kind != "O":
         return False
     names = one.name("ORGANIZATION"), other.name("ORGANIZATION")
+    if any(name.text.startswith(_UNIONS) for name in names):
+        written = (parse(node.sense.text, "ORGANIZATION").words for node in (one, other))
+        return any(organisations.state_body(words)[0] for words in written)
     (place, rest), (other_place, other_rest) = (organisations.split_place(name.words) for name in names)
     if place and other_place:
         return rest == other_rest and place.removesuffix(" city") != other_place.removesuffix(" city")
     return organisations.is_branch(*names) or organisations.is_branch(*names[::-1])
+
+
+def _stands_for_others(initials: Writing, long: Writing) -> bool:
+    """Whether documents often spell the initials out, and never so."""
+    if long.key in initials.longer or initials.key in long.shorter:
+        return False
+    return (
+        sum(count for key, count in initials.longer.items() if not key.startswith(initials.key))
+        >= _OFTEN_STATED
+    )
 
 
 def are_related(one: Node, other: Node) -> bool:
@@ -263,6 +278,8 @@ def are_related(one: Node, other: Node) -> bool:
             len(name.words) > 1 or name.suffix == long.name(kind).suffix != ""
         )
     if long.sense.kind == "P" and len(short.name(kind).words) == 1:
+        return False
+    if _manner(kind, differences) == "initials" and _stands_for_others(writing, long.writing):
         return False
     has_short_form = len(short.name(kind).words) > 1 and _shared_short_form(writing, long.writing) > 0
     return differences is not None or key in writing.longer or has_short_form

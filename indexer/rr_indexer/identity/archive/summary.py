@@ -137,7 +137,8 @@ def summarise(base: Entity, sightings: Iterable[Sighting]) -> Entity:
     profile: dict[str, Any] = {"words": words, "types": types}
     best = []
     if descriptions := descriptions_kept(base) + descriptions_in(sightings):
-        descriptions = tallied(descriptions)
+        # A "unit of Acme Corp" is not Acme Corp, though it may have the same name.
+        descriptions = [each for each in tallied(descriptions) if f" of {name}" not in each.text]
         profile["descriptions"] = _worth_keeping(descriptions)
         best = credible(descriptions, documents)
     return replace(

@@ -94,6 +94,14 @@ def verdict(key: str, found: Tally, least: float) -> list[float] | None:
         return mean_shares(given)
     if not uses or uses[0].kind in (JOINED, PARTNERS):
         return certain("O")
+    # A headline's "VOLCKER" is hard to tag, and the stories that have the full name are not.
+    people = sum([reading.uses[use.longer[0]].kind == "P" for reading, use in found.tied])
+    if (
+        people >= _ENOUGH
+        and people > 2 * sum([use.setting & _PROSE > 0 for use in uses])
+        and " " not in uses[0].text
+    ):
+        return certain("P")
     is_mostly_a_team = 2 * len(uses) <= len(judged)
     if not is_mostly_a_team and _is_a_mere_word(found, uses):
         return None

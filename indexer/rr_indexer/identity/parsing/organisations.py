@@ -217,6 +217,8 @@ def _as_acronym(short: Name, long: Name) -> Difference | None:
     letters = short.key.replace("&", "") or short.key
     if len(long.words) < 2 or not (short.is_acronym or len(letters) > 3) or long.words[0] == letters:
         return None
+    if short.suffix and (not long.suffix or len(letters) > len(long.words)):
+        return None  # "FMC Corp" is a whole name, and no "Ford Motor Co"
     if letters in long.initials:
         return Difference.ACRONYM
     shuffled = short.is_acronym and len(letters) > 2 and long.words[-1] in word_lists.REVERSIBLE

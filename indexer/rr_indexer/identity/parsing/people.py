@@ -22,6 +22,9 @@ ATTRIBUTES = ("title", "first", "middle", "last", "suffix", "gender")
 _INITIAL = 2.5
 """The surprisal of an initial, and of a middle name: about one in twelve people have each."""
 
+_CHRISTENED = 4.5
+"""The surprisal below which a given name is too common to be taken for a nickname."""
+
 _JOINED_INITIALS = re.compile(r"\b([A-Z])\.(?=[A-Z])")
 _NICKNAME_INSIDE = re.compile(r"""\s["“(][^"”)]+["”)](?=\s)""")
 RUN_ON = re.compile(r"( [A-Z][a-z]{3,})(?<!Fitz)[A-Z].*")
@@ -127,8 +130,12 @@ def _given_change(one: str, other: str) -> Change:
     listed = word_lists.frequencies()
     if {listed.genders.get(one), listed.genders.get(other)} == {"m", "f"} and len(long) - len(short) < 3:
         return Change.NON_TYPICAL
-    if other in word_lists.nicknames().get(one, ()) or (len(short) > 2 and long.startswith(short)):
+    if len(short) > 2 and long.startswith(short):
         return Change.TYPICAL
+    if other in word_lists.nicknames().get(one, ()):
+        # A John is seldom a Jonathan: most were christened John.
+        is_formal = listed.given_names.get(short, word_lists.RARE_GIVEN_NAME) < _CHRISTENED
+        return Change.NON_TYPICAL if is_formal and len(long) > len(short) else Change.TYPICAL
     is_near = sounds_alike(one, other) or (
         len(short) > 2 and short[-1] == long[-1] and is_within(tuple(short), tuple(long))
     )

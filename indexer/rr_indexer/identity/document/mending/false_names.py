@@ -24,6 +24,8 @@ def is_no_name(spot: Spot, text: str, is_cased: bool) -> bool:
     writing = text[spot.start : spot.end]
     if not _PAIRED_LETTERS.search(writing) or _CODE.match(writing) or is_handle(spot):
         return True
+    if spot.kind == "MISC" and re.fullmatch(_MONTH, writing.upper()):
+        return True
     if _GRADE.fullmatch(writing) and _RATING.search(text, max(0, spot.start - _NEARBY), spot.end + _NEARBY):
         return True
     if not is_cased or spot.firmness or not (writing.islower() or writing == "Us"):
