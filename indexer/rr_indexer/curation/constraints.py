@@ -59,7 +59,7 @@ class Constraints:
     def _mentions(self, new: Sequence[Mention], old: Sequence[Mention]) -> tuple[Mention, ...]:
         pinned = [m for m in old if m.entity in self.protected or (not m.entity and m.type in ENTITY_TYPES)]
         pin_at = {offset: m for m in pinned for offset in range(m.start, m.end)}
-        kept, outgrown = [], set[Mention]()
+        kept, outgrown = [], set[int]()
         for mention in new:
             mention = replace(mention, entity=None) if mention.entity in self.suppressed else mention
             pins = [pin_at[n] for n in range(mention.start, mention.end) if n in pin_at] if pin_at else []
