@@ -113,7 +113,9 @@ def test_the_next_refit_gives_an_upgraded_store_its_writings_and_keeps_every_id(
     seen = stores.restore(settings)
     user, ids = User(settings.store, settings.name), [entity["id"] for entity in seen["entities"]]
     before = entities_by_writing(user)
+    assert user.json("status")["needs_refit"]
     user("refit")
+    assert not user.json("status")["needs_refit"]
     now, after = current_ids(settings, ids), entities_by_writing(user)
     assert None not in now.values()
     assert all(after[place] == now.get(before[place]) for place in before.keys() & after.keys())

@@ -77,6 +77,13 @@ def test_a_fragment_of_a_name_and_a_slip_are_not_searched_alone(store):
     assert meant(rewriter, "frankfurt stock exchange") == []
 
 
+def test_a_name_without_its_legal_form_is_no_fragment(store):
+    mentions = ["[Plain and Simple Corp|acme] rose."] * 3 + ["[Plain and Simple|acme] fell."]
+    texts = [*mentions, *["A simple plan for a plain house."] * 9]
+    rewriter = Rewriter.of(fill(store, {str(n): ("", text) for n, text in enumerate(texts)}))
+    assert meant(rewriter, "plain and simple") == meant(rewriter, "plain and simple corp") != []
+
+
 @pytest.mark.parametrize("text", ['"imf"', "“imf”", "NOT imf", "-imf", "sunrise -(imf wheat)", "the", "?!"])
 def test_nothing_is_added_to_quotations_or_negations(rewriter, text):
     assert added(rewriter, text) == []

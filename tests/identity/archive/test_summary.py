@@ -92,6 +92,15 @@ def test_a_new_title_can_displace_many_old_ones_a_story_at_a_time():
     assert len(entity.profile["descriptions"]) < 20
 
 
+def test_a_well_known_entity_is_not_described_by_one_story_or_as_part_of_itself():
+    entity = summarise(
+        BLANK, [Sighting("d", "e", "PERSON", (Variant("Ann Lee", 1),), "2001-01-01", {})] * 300
+    )
+    for description in ("Ohio weekly", "Iowa weekly", "Utah weekly"):
+        entity = described(entity, description, 2001)
+    assert not described(entity, "unit of Ann Lee", 2001, times=9).description
+
+
 def test_a_description_from_format_1_lasts_until_its_stories_are_read_again():
     old = Entity("e", "Ann Lee", "PERSON", 9, (Variant("Ann Lee", 9),), "Sen.")
     old = replace(old, profile={"descriptions": {"Sen.": 2, "give Sen.": 1}})
@@ -146,6 +155,8 @@ def test_a_period_replaces_the_prior():
         ({"Norvex": 90, "Norvex News": 12}, "Norvex"),
         ({"NORVEXCO": 90, "Norvexco": 40}, "Norvexco"),
         ({"SFPC": 90, "al-Qanal": 2}, "SFPC"),
+        ({"PCF": 90, "United States Ports and Canals Forum": 2}, "United States Ports and Canals Forum"),
+        ({"M-1": 90, "The M-1": 7}, "M-1"),
         ({"SFPC": 90, "Standing Forum on Ports and Canals": 2}, "Standing Forum on Ports and Canals"),
     ],
 )

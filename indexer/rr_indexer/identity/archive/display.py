@@ -39,7 +39,8 @@ def display_name(variants: tuple[Variant, ...], kind: NameType) -> str:
             )
         else:
             fullness = _fullness(variant, name, variants[0], usual)
-        is_shouted = text.isupper() and not (name.is_acronym and len(text) <= _LONGEST_INITIALS)
+        is_code = name.is_acronym or sum(map(str.isalpha, text)) == 1
+        is_shouted = text.isupper() and not (is_code and len(text) <= _LONGEST_INITIALS)
         return fullness, not is_shouted, variant.count, -len(text)
 
     chosen = max((variant for variant in variants if variant.count >= _FULL_NAME_SHARE * most), key=rank)
