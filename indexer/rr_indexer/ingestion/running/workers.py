@@ -6,6 +6,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
@@ -77,6 +78,8 @@ def _local_workers(wanted: int | None) -> Iterator[Workers]:
     if count == 1:
         yield IN_PROCESS
         return
+    # loky replaces a worker whose caches have filled. No work is lost, so users need no warning of a leak.
+    warnings.filterwarnings("ignore", "A worker (was restarted|stopped)", module="loky")
     executor = loky.ProcessPoolExecutor(count, initializer=_serve, initargs=[os.getpid()], env=_ONE_THREAD)
     try:
         yield Workers(executor, count)
