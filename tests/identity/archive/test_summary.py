@@ -170,6 +170,7 @@ def test_the_name_shown_for_an_organisation(writings, shown):
         ({"Ortuna Velez": 20, "Marco Ortuna Velez": 2}, "Marco Ortuna Velez"),
         ({"Tarrow-Hale": 20, "Helen Tarrow-Hale": 2}, "Helen Tarrow-Hale"),
         ({"Ortuna Velez": 9, "Velez": 3, "Ellen Ortuna Velez": 2}, "Ellen Ortuna Velez"),
+        ({"Tarrow": 900, "Kit Tarrow": 300, "Willard Kit Tarrow": 2, "Kit Tarrow-for": 1}, "Kit Tarrow"),
         ({"Han Tae": 9, "Han Tae-in": 2}, "Han Tae-in"),
         ({"Van Ostrand": 20, "Dirk van Ostrand": 1}, "Dirk van Ostrand"),
         ({"Helen Tarrow": 20, "Texan Helen Tarrow": 2}, "Helen Tarrow"),

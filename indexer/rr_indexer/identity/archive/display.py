@@ -18,6 +18,7 @@ _DESCRIBED_TWICE = 200
 _STRAY_SHARE = 0.03
 _FULL_NAME_SHARE = 0.005
 """A longer writing names the entity only if it has this share of the commonest one's mentions."""
+_COMPLETING_SHARE = 0.05
 _KIND_SHARE = 0.02
 _BODIES = frozenset({"party", "department", "ministry"})
 _LONGEST_INITIALS = 6
@@ -55,7 +56,7 @@ def _completed(chosen: Variant, variants: Sequence[Variant]) -> Variant:
     words, given = fold(chosen.text), word_lists.frequencies().given_names
     lacks_given = words[0] not in given or words[0] in word_lists.PARTICLES
     last_alone = sum(each.count for each in variants if fold(each.text) == words[-1:])
-    for variant in variants:
+    for variant in (each for each in variants if each.count >= _COMPLETING_SHARE * chosen.count):
         own = fold(variant.text)
         if variant.text.startswith(f"{chosen.text}-") and len(own) == 3 and len(own[-1]) < 5:
             return variant
