@@ -13,7 +13,9 @@ demo: $(VENV)/.installed
 	$(BIN)/rr-index who Clinton
 	$(BIN)/rr-index related earthquake
 
+# The tests start hundreds of processes, and each would compile the source where Python may not cache it.
 test: $(VENV)/.installed-dev
+	$(BIN)/python -m compileall -q mappings indexer expansion plugins tests/support tests/migrations
 	$(BIN)/python -m pytest --numprocesses $(WORKERS) --dist loadfile
 
 lint: $(VENV)/.installed-dev

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from rr_mappings.keys import name_key
 from rr_mappings.opening import open_store
 from rr_mappings.store import Table
 from tests.support.cli import run
@@ -63,8 +64,9 @@ def test_the_exports_agree_with_one_another_and_with_the_input(archive):
         for field, mentions in (("text", "mentions"), ("title", "title_mentions")):
             for mention in (m for m in document[mentions] if m["entity"]):
                 written = " ".join(document[field][mention["start"] : mention["end"]].split())
-                # "The United Nations" is counted under the writing within it.
-                assert any(variant["text"] in written for variant in entities[mention["entity"]]["variants"])
+                # "The United Nations" and a rare "Nations" are both counted under "United Nations".
+                shown = (name_key(variant["text"]) for variant in entities[mention["entity"]]["variants"])
+                assert any(key in name_key(written) or name_key(written) in key for key in shown), written
     assert not given
 
 

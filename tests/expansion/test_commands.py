@@ -79,7 +79,7 @@ def test_evaluate_search(stored, tmp_path):
         (read_queries, b"1\timf\n1\twheat\n", "line 2: The id 1"),
         (read_queries, b"q1\tharbour strike\tasked by the desk\n", "line 1: There is a column too many"),
         (read_queries, b'"q1"\t"strike"\t"a note"\n', "line 1: There is a column too many"),
-        pytest.param(read_queries, b"1\t" + b"a" * 200_000, "line 1: The query is too long", id="long"),
+        pytest.param(read_queries, b"1\t" + b"a" * 200_000, "line 1: The query is longer", id="long"),
         (read_queries, b"1\t \n", "line 1: The query is empty"),
         (read_queries, b"1\tcaf\xe9\n", "not in UTF-8"),
         (read_queries, b"\n", "no queries"),

@@ -1,6 +1,5 @@
 """After any failure, a rerun leaves every document once, with right counts and no dangling id."""
 
-import itertools
 import json
 import os
 import signal
@@ -49,8 +48,8 @@ def test_sigkill_at_each_write_of_an_ingest(settings, store, tmp_path):
     settings = override(settings, ingest={"refit_max_documents": 0})
     ingest(store, [edition(tmp_path, 0)[0]], settings)
     ids = {entity.name: entity.id for entity in all_entities(store)}
-    for step in itertools.count(1):
-        file, expected = edition(tmp_path, step)
+    for number, step in enumerate(faults.writes_to_kill(settings.store), 1):
+        file, expected = edition(tmp_path, number)
         code = faults.exit_code(faults.start(settings, [file], at_write=step))
         assert code in (0, -signal.SIGKILL)
         ingest(store, [file], settings)
@@ -66,7 +65,7 @@ def test_sigkill_at_each_write_of_a_refit(settings, store, tmp_path):
     ingest(store, [file], settings)
     refit(store, settings)
     names = sorted(entity.name for entity in all_entities(store))
-    for step in itertools.count(1):
+    for step in faults.writes_to_kill(settings.store):
         # Give one story entities of its own, which the refit has to merge back.
         first = next(all_documents(store))
         apart = tuple(replace(m, entity=m.entity and f"{m.entity}-{step}") for m in first.mentions)

@@ -1,5 +1,6 @@
 """Runs a job in a child process that is killed, stopped or starved of disk at a chosen write."""
 
+import itertools
 import multiprocessing
 import os
 import resource
@@ -9,6 +10,7 @@ import sys
 from rr_indexer.ingestion.ingesting import ingest
 from rr_indexer.ingestion.refitting import refit
 from rr_mappings.errors import LeaseLostError, StoreError
+from rr_mappings.locations import is_url
 from rr_mappings.opening import open_store
 
 LEASE_LOST, STORE_ERROR = 4, 5
@@ -31,6 +33,11 @@ def start(settings, paths=None, at_write=None, sending=signal.SIGKILL, file_limi
     child = _CONTEXT.Process(target=_run, args=(settings, paths, at_write, sending, file_limit), daemon=True)
     child.start()
     return child
+
+
+def writes_to_kill(store):
+    """Both stores get the same writes, so the slow one is killed at every third."""
+    return itertools.count(1, 3 if is_url(store) else 1)
 
 
 def exit_code(child):

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from rr_expansion.records import Steering
-from rr_expansion.rewriter import Rewriter, check_query, unexpanded
+from rr_expansion.rewriter import MAX_QUERY_LENGTH, Rewriter, check_query, unexpanded
 from rr_mappings.errors import UsageError
 from rr_mappings.query import Bool, Query
 from rr_mappings.store import Hit, SearchRequest, Store
@@ -56,7 +56,7 @@ def _id_and_query(line: str) -> tuple[str, str]:
     try:
         id, *cells = next(csv.reader([line], delimiter="\t", quotechar=quote_mark, skipinitialspace=True))
     except csv.Error:
-        raise UsageError("The query is too long.") from None
+        raise UsageError(f"The query is longer than {MAX_QUERY_LENGTH:,} characters.") from None
     if not cells or len(id.split()) != 1:
         raise UsageError("Write an id without spaces, a tab, and the query.")
     text, *surplus = [cell.strip() for cell in cells if cell.strip()] or [""]

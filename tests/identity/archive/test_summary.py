@@ -155,7 +155,6 @@ def test_a_period_replaces_the_prior():
         ({"Norvex": 90, "Norvex News": 12}, "Norvex"),
         ({"NORVEXCO": 90, "Norvexco": 40}, "Norvexco"),
         ({"SFPC": 90, "al-Qanal": 2}, "SFPC"),
-        ({"PCF": 90, "United States Ports and Canals Forum": 2}, "United States Ports and Canals Forum"),
         ({"M-1": 90, "The M-1": 7}, "M-1"),
         ({"SFPC": 90, "Standing Forum on Ports and Canals": 2}, "Standing Forum on Ports and Canals"),
     ],

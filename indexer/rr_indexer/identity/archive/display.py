@@ -81,7 +81,7 @@ def _fullness(variant: Variant, name: Name, commonest: Variant, usual: Name) -> 
         usual.is_acronym
         and usual.key not in name.words
         and not name.key.endswith(usual.key)
-        and (usual.key in name.initials or spells_out(usual, name))
+        and spells_out(usual, name)
     )
     is_registered = bool(name.suffix) and name.words[0] == usual.words[0] and variant.count > 1
     return is_expansion or variant.count * (10 if is_registered else 4) >= commonest.count
