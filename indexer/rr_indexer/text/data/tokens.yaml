@@ -15,7 +15,8 @@ rules:
   before a negation: '{L}{1,8}(?=[nN][''’][tT](?!{W}))'
   clitic: '(?i:n[''’]t|[''’](?:s|re|ve|ll|d|m))(?!{W})'
   ampersand: '[A-Z]{1,4}&[A-Z]{1,4}(?!{W})'
-  word: '(?i:(?:e|co|re|de|un|non|pre|sub|semi|multi)-(?=(?-i:[a-z])))?{W}++(?:[''’](?!(?i:s|re|ve|ll|d|m)(?!{W})){L}++)*+'
+  # An atomic group, since Python before 3.11.5 mishandles a possessive one that holds a lookahead.
+  word: '(?i:(?:e|co|re|de|un|non|pre|sub|semi|multi)-(?=(?-i:[a-z])))?{W}++(?>(?:[''’](?!(?i:s|re|ve|ll|d|m)(?!{W})){L}++)*)'
   marks: '\.{2,}|-{2,}|``|''''|[?!]{2,}|\*{2,}|={2,}|_{2,}'
 
 # These keep their full stop, as written here or in capitals.
