@@ -33,7 +33,7 @@ class Status:
 
 
 def store_status(store: Store) -> Status:
-    writing, agenda = read_lease(store), read_agenda(store)
+    writing = read_lease(store)
     months = store.timeline(Everything())
     return Status(
         format=store.state(FORMAT_RECORD)["version"],
@@ -49,5 +49,5 @@ def store_status(store: Store) -> Status:
         writer=str(writing.holder) if writing.is_held() else None,
         pending=len(writing.pending.documents) if writing.pending else 0,
         waiting=waiting_documents(store),
-        needs_refit=agenda.everything and agenda.calibration is None,
+        needs_refit=read_agenda(store).lacks_first_round,
     )

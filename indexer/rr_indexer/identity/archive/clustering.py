@@ -22,12 +22,8 @@ _OFTEN_APART = 0.15
 _ACROSS_TYPES = 0.5
 
 
-def _size(node: Node) -> float:
-    return node.writing.documents * node.share
-
-
 def by_size(node: Node) -> tuple[float, Ref]:
-    return -_size(node), node.ref
+    return -node.size, node.ref
 
 
 def _leaders(cluster: Sequence[Node]) -> list[Node]:
@@ -51,7 +47,7 @@ def _conflict(one: Node, other: Node) -> bool:
         return False
     names = one.name("PERSON"), other.name("PERSON")
     if relation(*names) is not None:
-        larger, smaller = names if _size(one) > _size(other) else names[::-1]
+        larger, smaller = names if one.size > other.size else names[::-1]
         is_famous_son = larger.suffix == "jr" and not smaller.suffix  # The bare name is his too.
         return larger.suffix != smaller.suffix and not is_famous_son and _are_used_apart(one, other)
     return len(names[0].words) > 2 and len(names[1].words) > 2 and names[0].words[0] == names[1].words[0]
@@ -60,7 +56,7 @@ def _conflict(one: Node, other: Node) -> bool:
 def _usual(cluster: Sequence[Node]) -> list[Node]:
     """The senses that can speak for an entity, largest first."""
     largest = nsmallest(_LEADERS, cluster, key=by_size)
-    return [node for node in largest if _size(node) >= _USUAL * _size(largest[0])]
+    return [node for node in largest if node.size >= _USUAL * largest[0].size]
 
 
 def _score(one: Node, other: Node, calibration: Calibration) -> float:
@@ -75,7 +71,7 @@ def _may_join(one: Sequence[Node], other: Sequence[Node], link: set[Ref], calibr
         return False
     # One odd link between two rare writings must not join the well-known names that they belong to.
     usual = _usual(one), _usual(other)
-    are_established = min(_size(usual[0][0]), _size(usual[1][0])) >= _ESTABLISHED
+    are_established = min(usual[0][0].size, usual[1][0].size) >= _ESTABLISHED
     if are_established and not link <= {node.ref for node in usual[0] + usual[1]}:
         return any(_score(a, b, calibration) > _DOUBTFUL for a, b in product(*usual))
     if not all(leaders) or link == {leaders[0][0].ref, leaders[1][0].ref}:
@@ -87,7 +83,7 @@ def _may_join(one: Sequence[Node], other: Sequence[Node], link: set[Ref], calibr
 
 def _margin(one: Node, other: Node) -> float:
     """Many documents have settled each one's type, and a wrong link would spoil all of them."""
-    are_established = min(_size(one), _size(other)) >= _ESTABLISHED
+    are_established = min(one.size, other.size) >= _ESTABLISHED
     return _ACROSS_TYPES * (are_established and one.sense.kind != other.sense.kind)
 
 
@@ -95,7 +91,7 @@ def _parents(node: Node, nodes: Mapping[Ref, Node]) -> set[Ref]:
     """The two better-known names that "Renault-Nissan" is made of. A joint venture is neither of them."""
     key = node.writing.key
     larger = [nodes[link.other] for link in node.sense.links if link.other in nodes]
-    larger = [other for other in larger if _size(other) > _size(node) and other.sense.kind != "P"]
+    larger = [other for other in larger if other.size > node.size and other.sense.kind != "P"]
     firsts = [other for other in larger if key.startswith(other.writing.key)]
     return {
         each.ref
@@ -111,7 +107,7 @@ def clusters(nodes: Mapping[Ref, Node], least: float, calibration: Calibration) 
         (-link.score, ref, link.other)
         for ref, node in nodes.items()
         for link in node.sense.links
-        if link.score > least and ref < link.other and link.other in nodes
+        if ref < link.other and link.other in nodes
         if link.score > least + _margin(node, nodes[link.other])
     )
     parents = {ref: _parents(node, nodes) for ref, node in nodes.items() if len(node.sense.links) > 1}

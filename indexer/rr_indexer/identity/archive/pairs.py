@@ -72,6 +72,11 @@ class Node(NamedTuple):
         senses = self.writing.senses
         return (self.sense.documents + 1) / sum(sense.documents + 1 for sense in senses)
 
+    @property
+    def size(self) -> float:
+        """Its share of the writing's documents."""
+        return self.writing.documents * self.share
+
     def name(self, kind: str) -> Name:
         """Without the country that its key leaves out."""
         name = parse(self.sense.text, kind)
@@ -124,7 +129,7 @@ def _of_documents(short: Node, long: Node, manner: str) -> Features:
         for key, count in one.longer.items()
         if key != other.key and (manner == "part" or not key.startswith(one.key))
     )
-    sizes = [min(_LARGE, math.log(node.writing.documents * node.share + 1)) for node in (short, long)]
+    sizes = [min(_LARGE, math.log(node.size + 1)) for node in (short, long)]
     unchained = 1 / (1 + 2 * (chained + stated))
     return {
         # A brand is often beside its products, so for a part of a name only the share counts.

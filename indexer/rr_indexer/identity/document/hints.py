@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from rr_indexer.identity.document.mending.firms import FIRST_PARTNER
+from rr_indexer.identity.document.mending.firms import first_partner
 from rr_indexer.identity.document.reading import JOINED, PARTNERS
 from rr_indexer.identity.parsing import word_lists
 from rr_indexer.identity.parsing.appearance import key_and_country, parse
@@ -52,10 +52,7 @@ def _with_opening_words(document: Document, spots: Sequence[Spot]) -> Iterator[S
     end = 0
     for spot in spots:
         if not spot.in_title:
-            is_possible = spot.before in ("and", "&")
-            if word := is_possible and FIRST_PARTNER.search(
-                document.text, max(end, spot.start - 24), spot.start
-            ):
+            if word := first_partner(spot, document.text, end):
                 yield spot._replace(start=word.start(1), end=word.end(1), kind="", firmness=0)
             end = spot.end
         yield spot

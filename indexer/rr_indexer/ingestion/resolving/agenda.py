@@ -28,6 +28,11 @@ class Agenda:
     """The corrections that the writings already know to be undone."""
     calibration: Mapping[str, Any] | None = None
 
+    @property
+    def lacks_first_round(self) -> bool:
+        """As an upgrade leaves a store."""
+        return self.everything and self.calibration is None
+
 
 def read_agenda(store: Store) -> Agenda:
     return Agenda(**store.state(RECORD))

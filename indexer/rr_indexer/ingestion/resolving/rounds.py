@@ -200,6 +200,5 @@ def resolve_waiting(writer: Writer, settings: Settings, progress: Progress, ever
 
 def resolve_upgraded(writer: Writer, settings: Settings, progress: Progress) -> None:
     """Give a store its first writings, if an upgrade has left it without."""
-    agenda = read_agenda(writer.store)
-    if agenda.everything and agenda.calibration is None:
+    if read_agenda(writer.store).lacks_first_round:
         _rounds(writer, settings, progress, False)

@@ -11,7 +11,7 @@ from rr_mappings.documents import Document
 _AND_COMPANY = re.compile(
     r",?\s(?:and|&)\s(?:Co|CO|Company|Sons|Associates|Partners)\b(?:\.?,? (?:Inc|Ltd))?"
 )
-FIRST_PARTNER = re.compile(r"\b([A-Z][a-z]+)\s(?:and|&)\s$")
+_FIRST_PARTNER = re.compile(r"\b([A-Z][a-z]+)\s(?:and|&)\s$")
 _AND = re.compile(r"\s+(?:and|&|AND)\s+")
 _SPACE = re.compile(r"(?:['’]s)?[^\S\n]*\n?[^\S\n]*")
 _BEFORE_FIRM = re.compile(r"(\w+)(?: of)?,?\s$")
@@ -65,9 +65,16 @@ def _are_one_firm(one: Spot, following: Spot, text: str) -> bool:
     return is_owner and _is_only_a_tail(second) and bool(_SPACE.fullmatch(gap))
 
 
+def first_partner(spot: Spot, text: str, since: int = 0) -> re.Match[str] | None:
+    """The "Procter and" before "Gamble", if it begins no earlier than `since`."""
+    if spot.before not in ("and", "&"):
+        return None
+    return _FIRST_PARTNER.search(text, max(since, spot.start - 24), spot.start)
+
+
 def _with_first_partner(kept: list[Spot], spot: Spot, text: str) -> Spot:
     """A story that has "P&G" shows that its "Gamble Co" begins at "Procter and", which leaves `kept`."""
-    first = FIRST_PARTNER.search(text, max(0, spot.start - 24), spot.start)
+    first = first_partner(spot, text)
     if not first or not spot.kind or text[spot.start : spot.end].isupper():
         return spot
     last = kept[-1] if kept and kept[-1].in_title == spot.in_title and kept[-1].end > first.start() else None
@@ -106,8 +113,7 @@ def joined_firms(spots: Iterable[Spot], document: Document) -> list[Spot]:
     kept: list[Spot] = []
     for spot in spots:
         text = document.title if spot.in_title else document.text
-        if spot.before in ("and", "&"):
-            spot = _with_first_partner(kept, spot, text)
+        spot = _with_first_partner(kept, spot, text)
         if kept and kept[-1].in_title == spot.in_title and spot.start < kept[-1].end:
             kept[-1] = kept[-1]._replace(end=max(spot.end, kept[-1].end))
             continue
