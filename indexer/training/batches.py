@@ -12,6 +12,7 @@ from rr_indexer.names.guesses import BEGIN, INSIDE, LABELS, LAST, UNIT
 from rr_indexer.names.lists import Listed, listed_words
 from rr_indexer.names.network import FARTHEST
 from rr_indexer.names.page import Page, lay_out
+from rr_indexer.names.rare_words import rare_rows
 from rr_indexer.names.vocabulary import Vocabulary, grown
 from rr_indexer.text.stops import StopModel
 from rr_indexer.text.tokens import Indices, Tokeniser
@@ -35,8 +36,9 @@ class Diet:
     """Of the characters, by source."""
     pools: Pools
     known: Mapping[str, int]
-    substitution: float = 0.6
-    word_dropout: float = 0.15
+    rare_hashes: Any
+    substitution: float = 0.45
+    word_dropout: float = 0.2
 
 
 def varied_examples(diet: Diet, random: Random) -> Iterator[Example]:
@@ -51,12 +53,12 @@ def varied_examples(diet: Diet, random: Random) -> Iterator[Example]:
             example = random.choice(diet.sources[source])
             pieces = cut(example)
             if random.random() < diet.substitution:
-                pieces = list(map(Substitution(diet.pools, countries, random), pieces))
+                pieces = list(map(Substitution(diet.pools, countries, wire.body, random), pieces))
             body = pieces = relaid(pieces, random)
             if len(example.text) > 500 and example.names is not None:
-                if random.random() < 0.25:
+                if random.random() < 0.15:
                     pieces = [*wire.make("dateline"), *pieces]
-                for _ in range(random.choice((0, 1, 1, 2))):
+                for _ in range(random.choice((0, 0, 1, 1))):
                     pieces = [*headline(body, random), *pieces]
         example = joined(recased(pieces, random), example)
         served[source] += len(example.text) / diet.shares[source]
@@ -99,11 +101,15 @@ def _columns(example: Example, page: Page, number: int, offset: int) -> dict[str
 
 
 def _with_words_hidden(rows: Indices, share: float, generator: np.random.Generator) -> Indices:
-    """So that the tagger learns what to do with words that it does not know, and that no list has."""
+    """So that the tagger learns what to do with words that are rare, or unknown, or in no list.
+
+    The last column is the word's row among the rare words.
+    """
     common = (rows[:, 1] - FIRST_LIST_ROW) & Listed.COMMON_WORD.value > 0
     chances = generator.random((2, len(rows))) / np.where(common, share / 8, share)
     rows[chances[0] < 1, 0] = UNKNOWN_WORD
-    rows[(chances[1] < 1) | (chances[0] < 0.5), 1] = FIRST_LIST_ROW
+    rows[chances[0] < 0.35, -1] = 0
+    rows[(chances[1] < 0.7) | (chances[0] < 0.5), 1] = FIRST_LIST_ROW
     return rows
 
 
@@ -114,7 +120,7 @@ def batches(diet: Diet, tokens: int, seed: int) -> Iterator[dict[str, Any]]:
     blank = {name: np.full(FARTHEST, value) for name, value in _BLANKS.items()}
     blank["labels"] = np.eye(LABELS, dtype=np.float32)[[0] * FARTHEST]
     while True:
-        vocabulary, rows, described = Vocabulary(), np.zeros((0, len(FEATURES)), np.intp), 0
+        vocabulary, rows, described = Vocabulary(), np.zeros((0, len(FEATURES) + 1), np.intp), 0
         while len(vocabulary) < _WORDS_KEPT:
             parts, size = [blank], FARTHEST
             while size < tokens:
@@ -122,9 +128,16 @@ def batches(diet: Diet, tokens: int, seed: int) -> Iterator[dict[str, Any]]:
                 page = lay_out(example.text, tokeniser, vocabulary, stop_model)
                 parts += [_columns(example, page, len(parts) // 2, size), blank]
                 size += len(page.words) + FARTHEST
-            new = vocabulary.since(described)
-            if added := [feature_rows(word, key, listed.get(key, 0), diet.known) for word, key in new]:
-                rows, described = grown(rows, described, added), len(vocabulary)
+            if new := list(vocabulary.since(described)):
+                features = [feature_rows(word, key, listed.get(key, 0), diet.known) for word, key in new]
+                rare = rare_rows([key for _, key in new], diet.rare_hashes)
+                rows, described = grown(rows, described, np.column_stack([features, rare])), len(vocabulary)
             batch = {name: np.concatenate([part[name] for part in parts]) for name in blank}
             used, batch["numbers"] = np.unique(batch["numbers"], return_inverse=True)
-            yield batch | {"rows": _with_words_hidden(rows[used], diet.word_dropout, generator)}
+            shown = _with_words_hidden(rows[used], diet.word_dropout, generator)
+            batch["used"], places = np.unique(shown[:, :-1], return_inverse=True)
+            yield batch | {
+                "rows": shown[:, :-1],
+                "rare": shown[:, -1],
+                "places": places.reshape(len(shown), -1),
+            }

@@ -12,6 +12,8 @@ UNTAGGED = " "
 
 Name = tuple[int, int, tuple[float, ...]]
 """Offsets, and a probability for each of KINDS."""
+UNSETTLED = (0.0,) * len(KINDS)
+"""The odds of words on which the teachers could not agree. Nothing is learned from them."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from training.examples import Example, read_lines, read_names
-from training.teacher_names import teacher_names
+from training.examples import Example, read_names
+from training.news_labels import read_labels
 
 _NAME_SETS = ("fewnerd", "crossner", "masc", "gum-train", "wikigold", "meantime", "uner-ewt-dev")
-HELD_OUT_EVERY = 12
+HELD_OUT_EVERY = 30
 """One news text in so many is kept from the tagger, for the models that judge its mistakes."""
 
 
@@ -14,8 +14,16 @@ def labelled_by_people(data: Path) -> dict[str, list[Example]]:
     return {name: read_names(data / "training" / "names" / f"{name}.jsonl.gz") for name in _NAME_SETS}
 
 
-def model_labelled(work: Path, source: str) -> tuple[list[Example], list[Example]]:
-    """News to learn from, and news that is held out."""
-    rows = list(read_lines(work / f"{source}.labels.gz"))
-    examples = teacher_names([row["text"] for row in rows], (row["soft"] for row in rows))
-    return [e for n, e in enumerate(examples) if n % HELD_OUT_EVERY], examples[::HELD_OUT_EVERY]
+def model_labelled(data: Path) -> tuple[dict[str, list[Example]], list[Example]]:
+    """News to learn from, by source, and news that is held out."""
+    news = read_labels(data)
+    learned = {
+        source: [example for number, example in enumerate(examples) if number % HELD_OUT_EVERY]
+        for source, examples in news.items()
+    }
+    return learned, [example for examples in news.values() for example in examples[::HELD_OUT_EVERY]]
+
+
+def all_texts(data: Path) -> list[str]:
+    sets = labelled_by_people(data) | read_labels(data)
+    return [example.text for examples in sets.values() for example in examples]

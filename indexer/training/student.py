@@ -6,15 +6,19 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from rr_indexer.names.features import FIRST_WORD_ROW
 from rr_indexer.names.guesses import LABELS
 from rr_indexer.names.network import FARTHEST, GATE, REACH
 from rr_indexer.names.page import CONTEXTS
+from rr_indexer.names.rare_words import EXPANSION_UNIT, hashes, rare_rows
 from rr_indexer.text.tagset import TAGS
 
 _STEPS_A_DEVIATION = 5
 """How finely the table is rounded. Coarser would compress better."""
+_LARGEST_CODE = 4
+_HAS_16_BITS = torch.cpu._is_avx512_bf16_supported()
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +27,8 @@ class Size:
     narrow: int = 64
     layers: int = 3
     wide: int = 160
-    dropout: float = 0.15
+    code: int = 32
+    dropout: float = 0.1
 
 
 def _threes(states: Tensor, pages: Tensor | None = None) -> Tensor:
@@ -39,25 +44,38 @@ def _means(states: Tensor, groups: Tensor, size: int) -> Tensor:
     return (sums / counts.clamp(min=1)[:, None]).index_select(0, groups)
 
 
+class _Linear(nn.Linear):  # type: ignore[misc, unused-ignore]
+    """In 16 bits where a processor has them. It compiles a product for each shape, so the shapes are few."""
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        if not (self.training and inputs.is_cpu and _HAS_16_BITS):
+            return super().forward(inputs)
+        padded = functional.pad(inputs.bfloat16(), (0, 0, 0, -len(inputs) % 128))
+        outputs = (padded @ self.weight.bfloat16().T)[: len(inputs)].float()
+        return outputs if self.bias is None else outputs + self.bias
+
+
 class Student(nn.Module):  # type: ignore[misc, unused-ignore]
-    def __init__(self, size: Size, pretrained: Tensor) -> None:
+    def __init__(self, size: Size, pretrained: Tensor, rare: Tensor) -> None:
         super().__init__()
         self.size = size
         self._masks: dict[float, Tensor] = {}
         self.register_buffer("pretrained", pretrained / pretrained.std())
-        self.project = nn.Sequential(
-            nn.Linear(pretrained.shape[1], 384), nn.GELU(), nn.Linear(384, size.vector)
-        )
-        self.table = nn.Parameter(torch.zeros(FIRST_WORD_ROW + len(pretrained), size.vector))
+        self.project = nn.Sequential(_Linear(pretrained.shape[1], 256), nn.GELU(), _Linear(256, size.vector))
+        self.register_buffer("rare", rare)
+        self.encode = nn.Sequential(_Linear(rare.shape[1], 128), nn.GELU(), _Linear(128, size.code))
+        self.expansion = nn.Parameter(torch.randn(size.code, size.vector) * 0.1)
+        self.register_buffer("table", torch.zeros(FIRST_WORD_ROW + len(pretrained), size.vector))
         self.context = nn.Parameter(torch.randn(CONTEXTS, size.narrow) * 0.02)
-        self.narrow = nn.ModuleList(nn.Linear(3 * size.narrow, size.narrow) for _ in range(size.layers))
-        self.heads = nn.Linear(size.narrow, len(TAGS) + 1)
-        self.enter = nn.Linear(size.vector + (2 * REACH + 1) * size.narrow, size.wide, bias=False)
+        self.narrow = nn.ModuleList(_Linear(3 * size.narrow, size.narrow) for _ in range(size.layers))
+        self.heads = _Linear(size.narrow, len(TAGS) + 1)
+        nn.init.constant_(self.heads.bias[-1:], 2 * GATE)  # or the first steps read every token twice
+        self.enter = _Linear(size.vector + (2 * REACH + 1) * size.narrow, size.wide, bias=False)
         self.distance = nn.Parameter(torch.zeros(FARTHEST**2, size.wide))
-        self.before, self.after = nn.Linear(3 * size.wide, size.wide), nn.Linear(3 * size.wide, size.wide)
-        self.pool = nn.Linear(2 * size.wide, size.wide, bias=False)
-        self.page = nn.Linear(size.wide, size.wide)
-        self.labels = nn.Linear(size.wide, LABELS)
+        self.before, self.after = _Linear(3 * size.wide, size.wide), _Linear(3 * size.wide, size.wide)
+        self.pool = _Linear(2 * size.wide, size.wide, bias=False)
+        self.page = _Linear(size.wide, size.wide)
+        self.labels = _Linear(size.wide, LABELS)
 
     def _drop(self, states: Tensor, share: float = 1.0) -> Tensor:
         """Dropout from a stock of random numbers, since drawing fresh ones is slow on a CPU."""
@@ -70,21 +88,32 @@ class Student(nn.Module):  # type: ignore[misc, unused-ignore]
         start = int(torch.randint(len(self._masks[chance]) - states.numel(), ()))
         return states * self._masks[chance][start : start + states.numel()].view_as(states)
 
-    def _word_vectors(self, rows: Tensor) -> Tensor:
+    def _codes(self, rare: Tensor) -> Tensor:
+        """Whole multiples of one part in _LARGEST_CODE. The gradient passes over the rounding."""
+        codes = self.encode(self._drop(self.rare[rare] / 6)).float().tanh() * (rare > 0)[:, None]
+        return codes + ((codes * _LARGEST_CODE).round() / _LARGEST_CODE - codes).detach()
+
+    def _word_vectors(self, batch: dict[str, Tensor]) -> Tensor:
         """A word's own row is often hidden, so that words unseen in training do well without one."""
+        rows = batch["rows"]
         words = rows[:, 0]
         known = words >= FIRST_WORD_ROW
         projected = self.project(self._drop(self.pretrained[(words - FIRST_WORD_ROW).clamp(min=0)]))
         kept = torch.rand(rows.shape, device=rows.device) > (0.15 if self.training else -1)
         kept[:, 1:3] = True
         kept[:, 0] = ~known | (kept[:, 0] & kept[:, 0].roll(1))
-        own = (self.table.index_select(0, rows.flatten()).view(*rows.shape, -1) * kept[..., None]).sum(1)
-        return own + projected * known[:, None]
+        own = functional.embedding_bag(
+            batch["places"], batch["table"], mode="sum", per_sample_weights=kept.float()
+        )
+        return own + projected * known[:, None] + self._codes(batch["rare"]) @ self.expansion
 
     def forward(self, batch: dict[str, Tensor]) -> tuple[Tensor, Tensor, Tensor]:
-        """Each token's heads, the candidates, and their labels. Blanks separate the pages."""
+        """Each token's heads, the candidates, and their labels. Blanks separate the pages.
+
+        The batch's "table" has the rows that it uses, and "places" says where each of "rows" is in that.
+        """
         present = (batch["pages"] >= 0)[:, None]
-        vectors = self._word_vectors(batch["rows"]).index_select(0, batch["numbers"])
+        vectors = self._word_vectors(batch).index_select(0, batch["numbers"])
         states = self._drop(vectors[:, : self.size.narrow], 0.3) + self.context.index_select(
             0, batch["contexts"]
         )
@@ -111,18 +140,25 @@ class Student(nn.Module):  # type: ignore[misc, unused-ignore]
         return heads, candidates, self.labels(self._drop(wide))
 
     @torch.no_grad()  # type: ignore[untyped-decorator, unused-ignore]
-    def export(self, words: str) -> dict[str, Any]:
+    def export(self, words: list[str], rare_hashes: Any) -> dict[str, Any]:
         """The table is rounded to whole numbers, and the other weights are scaled to its unit."""
         table = self.table.clone()
-        table[FIRST_WORD_ROW:] += self.project(self.pretrained)
+        codes = self._codes(torch.arange(len(self.rare), device=table.device))
+        frequent = codes[torch.from_numpy(rare_rows(words, rare_hashes))]
+        table[FIRST_WORD_ROW:] += self.project(self.pretrained) + frequent @ self.expansion
+        rare = ~np.isin(rare_hashes, hashes(words))
         unit = float(table[FIRST_WORD_ROW:].std()) / _STEPS_A_DEVIATION
         weights = {"context": self.context / unit, "distance": self.distance}
         for name, layer in self.named_modules():
-            if isinstance(layer, nn.Linear) and not name.startswith("project"):
+            if isinstance(layer, nn.Linear) and not name.startswith(("project", "encode")):
                 weights[name] = layer.weight.T * (unit if name in ("heads", "enter") else 1)
                 if layer.bias is not None:
                     weights[f"{name}.bias"] = layer.bias / (unit if name.startswith("narrow") else 1)
+        expansion = self.expansion * EXPANSION_UNIT / _LARGEST_CODE / unit
         return {name: np.ascontiguousarray(w.half().cpu().numpy()) for name, w in weights.items()} | {
             "table": (table / unit).round().clip(-127, 127).to(torch.int8).cpu().numpy(),
-            "words": np.frombuffer(words.encode(), np.uint8),
+            "words": np.frombuffer("\n".join(words).encode(), np.uint8),
+            "rare hashes": rare_hashes[rare],
+            "rare codes": (codes * _LARGEST_CODE).round().to(torch.int8).cpu().numpy()[rare],
+            "expansion": expansion.round().to(torch.int16).cpu().numpy(),
         }

@@ -1,8 +1,9 @@
 """Swaps the names in a text for others, so that the tagger learns contexts as well as names."""
 
+import re
 import string
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from random import Random
 
 from training.examples import UNTAGGED, Example
@@ -10,6 +11,7 @@ from training.pieces import Piece, cut
 from training.treebank import CODES
 
 Pools = dict[str, list[str]]
+_SHORT = "[A-Z][aeiou]|[AEIOU][a-z]|[A-Z][a-z][aeiou]"
 
 
 def gather_pools(listed: Pools, examples: Iterable[Example]) -> Pools:
@@ -22,6 +24,9 @@ def gather_pools(listed: Pools, examples: Iterable[Example]) -> Pools:
     full_names = [name for name in found["PERSON"] if " " in name and name.split()[-1].istitle()]
     found["full name"] = set(full_names)
     found["found surname"] = {name.split()[-1] for name in full_names}
+    found["short surname"] = {
+        word for name in full_names for word in name.split() if re.fullmatch(_SHORT, word)
+    }
     found["short organisation"] = {name for name in found["ORGANIZATION"] if " " not in name}
     found["ORGANIZATION"] -= found["short organisation"]
     found["short place"] = {name for name in found["LOCATION"] if " " not in name}
@@ -47,8 +52,11 @@ def acronym(random: Random) -> str:
 class Substitution:
     """One text's new names. A name is always replaced by the same one, and a surname by its surname."""
 
-    def __init__(self, pools: Pools, countries: frozenset[str], random: Random) -> None:
-        self._pools, self._countries, self._random = pools, countries, random
+    def __init__(
+        self, pools: Pools, countries: frozenset[str], body: Callable[[], str], random: Random
+    ) -> None:
+        """`body` makes up the long name of an organisation."""
+        self._pools, self._countries, self._body, self._random = pools, countries, body, random
         self._share = random.choice((0.3, 0.6, 1.0))
         self._chosen: dict[str, str] = {}
 
@@ -80,6 +88,8 @@ class Substitution:
         if kind == "ORGANIZATION":
             if old.isupper() and random.random() < 0.7:
                 return acronym(random)
+            if " " in old and random.random() < 0.3:
+                return self._body()
             return random.choice(pools["ORGANIZATION" if " " in old else "short organisation"])
         if old in self._countries:
             return random.choice(pools["country"])

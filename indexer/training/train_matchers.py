@@ -18,7 +18,7 @@ from training.restyling import headline, recased
 from training.shipped import NAMES_DATA
 from training.sources import model_labelled
 
-_COPIES = 6
+_COPIES = 3
 
 
 class _Oracle(Judge):
@@ -64,11 +64,9 @@ def train(examples: list[Example], use: Literal["both", "rules"]) -> dict[str, d
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
     arguments = parser.parse_args()
     examples = read_names(arguments.data / "training" / "names" / "gum-dev.jsonl.gz")
-    for source in ("wikinews", "allsides"):
-        examples += model_labelled(arguments.work, source)[1]
+    examples += model_labelled(arguments.data)[1]
     examples = with_headlines(examples)
     weights = train(examples, "both") | train(examples, "rules")
     (NAMES_DATA / "matchers.json").write_text(json.dumps(weights, indent=0, sort_keys=True) + "\n")

@@ -4,14 +4,15 @@ import argparse
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 
 from rr_indexer.text.lines import line_starts
 from rr_indexer.text.stops import contexts, features_after, features_before, is_stop
 from rr_indexer.text.tokens import Tokeniser
-from training.examples import Example, read_lines
+from training.examples import Example
 from training.maxent import fit
+from training.news import POLITICS
+from training.news_labels import read_labels
 from training.shipped import TEXT_DATA
 from training.treebank import read_treebank, training_treebanks
 
@@ -41,14 +42,14 @@ def decisions(examples: Iterable[Example]) -> Iterator[tuple[list[str], bool]]:
                     yield features, tokens.starts[start] in sentences
 
 
-def news_examples(work: Path) -> Iterator[Example]:
+def news_examples(data: Path) -> Iterator[Example]:
     """The treebanks have few abbreviations, so news gives more, labelled by rule.
 
     Unless it is a title, one ends a sentence at a paragraph's end and before a capitalised function word.
     """
     tokeniser = Tokeniser()
-    for row in islice(read_lines(work / "allsides.jsonl.gz"), 4000):
-        for short, gap, following in re.findall(r"(?<!\S)(\S{1,12}\.)( |\n\n)(\w+)", row["text"]):
+    for example in read_labels(data)[POLITICS][:4000]:
+        for short, gap, following in re.findall(r"(?<!\S)(\S{1,12}\.)( |\n\n)(\w+)", example.text):
             if len(tokeniser[short]) == 1:
                 ends = not _TITLE.fullmatch(short) and (gap != " " or following in _FUNCTION_WORDS)
                 yield Example(f"The {short} {following} is", sentences=[len(short) + 5] if ends else [])
@@ -57,10 +58,9 @@ def news_examples(work: Path) -> Iterator[Example]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
     arguments = parser.parse_args()
     examples = [example for path in training_treebanks(arguments.data) for example in read_treebank(path)]
-    weights = fit(decisions([*examples, *news_examples(arguments.work)]), least_count=6, least_weight=0.15)
+    weights = fit(decisions([*examples, *news_examples(arguments.data)]), least_count=6, least_weight=0.15)
     (TEXT_DATA / "stops.json").write_text(json.dumps(weights, indent=0, sort_keys=True) + "\n")
 
 

@@ -21,8 +21,8 @@ _SLOT = re.compile(r"\{([A-Za-z ]+)(\d?)\}")
 _NAME_OR_SLOT = re.compile(r"(\[[^]]+\]|\{[^}]+\})")
 _ANGLES = str.maketrans("‹›", "<>")
 _KINDS = {
-    "PERSON": ("person", "surname", "initialled"),
-    "ORGANIZATION": ("club", "home", "nickname", "firm", "acronym"),
+    "PERSON": ("person", "surname", "initialled", "short name", "patronymic"),
+    "ORGANIZATION": ("club", "home", "nickname", "firm", "acronym", "body", "brand"),
     "LOCATION": ("city", "country", "home ground"),
     "MISC": ("national", "competition", "ticker"),
 }
@@ -59,6 +59,12 @@ class WireCopy:
             "home ground": lambda: pick("American place"),
             "nickname": lambda: random.choice(_TEMPLATES["nickname form"]),
             "firm": firm,
+            "body": self.body,
+            "brand": lambda: pick("short organisation", "short organisation", "surname", "found surname"),
+            "given": lambda: pick("given-name"),
+            "letter": lambda: pick("given-name")[0],
+            "short name": lambda: pick("short surname"),
+            "patronymic": lambda: _SLOT.sub(self._fill, random.choice(_TEMPLATES["patronymic form"])),
             "acronym": lambda: acronym(random),
             "ticker": lambda: acronym(random),
             "city": lambda: pick("place", "large city", "large city"),
@@ -75,6 +81,9 @@ class WireCopy:
             "nn": lambda: str(random.randint(10, 99)),
             "nnn": lambda: str(random.randint(100, 999)),
         }
+
+    def body(self) -> str:
+        return _SLOT.sub(self._fill, self._expand("<body form>"))
 
     def make(self, part: str) -> list[Piece]:
         self._kept = {}

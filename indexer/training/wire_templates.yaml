@@ -20,6 +20,17 @@ story:
   - "<company headline>\n\n<dateline><company lead><break><company line><break><company line> <company line>"
   - "<company headline>\n\n<earnings*>\n\nNOTE: <company line>"
   - "<market headline>\n\n<dateline><market line><break><market line><break><market line><break><sign-off>"
+  - "<trade news><break><trade news><break><trade news><break><trade news>"
+  - "<trade news><break><affairs><break><affairs><break><things>"
+  - "<affairs><break><things><break><affairs><break><things><break><trade news>"
+  - "<trade news>"
+  - "<trade news>"
+  - "<trade news>"
+  - "<affairs>"
+  - "<things>"
+  - "<firm or person>"
+  - "<firm or person>"
+  - "<firm or person> <firm or person><break><firm or person>"
 break: ["\n", "\n\n", "\n\n", " "]
 dateline:
   - "{CITY} {iso}\n"
@@ -154,3 +165,79 @@ market line:
 competition: [World Cup, European Cup, Davis Cup, Champions League, Grand Prix, Asian Cup, Super League, Masters, Major League Baseball, Olympic Games, Premier League, Nations Cup]
 club form: ["FC {x}", "{x} United", "{x} City", "Real {x}", "Dynamo {x}", "{x} Rovers", "Sporting {x}", "Atletico {x}", "{x} Town", "Lokomotiv {x}", "Racing {x}", "AC {x}"]
 nickname form: [Tigers, Bears, Eagles, Giants, Rangers, Kings, Pirates, Lions, Hawks, Bulls, Jets, Angels, Royals, Rockets, Sharks, Warriors, Wolves, Panthers, Blue Sox, Stars, Flames, Suns, Chiefs, Saints, Twins]
+trade: [Bank, Energy, Steel, Cement, Telecom, Motors, Airways, Foods, Mining, Petroleum, Insurance, Capital, Pharma, Shipping, Textiles, Breweries, Power, Securities, Technologies, Logistics, Media, Electric, Industries, Hotels, Sugar, Records, Partners, Research, Properties]
+legal form: [Ltd, Limited, Inc., Plc, Pty Ltd, Pvt Ltd, Bhd, Sdn Bhd, Tbk, GmbH, AG, SpA, S.A., Ltda, NV, AB, Oyj, PJSC, LLC, Co., Group, Holdings, Corporation]
+field: [Health, Education, Finance, Agriculture, Foreign Affairs, Justice, Energy, Transport, Labour, Tourism, Water, Housing, Trade, Industry, Science, Technology, Culture, Environment, Mines, Fisheries, Planning, Statistics, Revenue, Human Rights, Social Development, Communications, Civil Aviation, Public Works]
+authority: [Authority, Commission, Agency, Board, Council, Service, Institute, Bureau, Committee, Corporation, Office, Fund]
+calling: [Teachers, Farmers, Doctors, Journalists, Manufacturers, Exporters, Nurses, Miners, Students, Lawyers, Bankers, Workers]
+cause: [Democracy, Justice, Change, Progress, Development, Unity, Peace, Reform, Freedom, Renewal]
+stem: ["{surname}", "{brand}", "{city}", "{acronym}"]
+body form:
+  - "<stem> <trade>"
+  - "<stem> <trade>"
+  - "<stem> <trade> <legal form>"
+  - "<stem> <legal form>"
+  - "{letter}.{letter}. {surname} <trade>"
+  - "{letter}. {letter}. {surname} <legal form>"
+  - "{surname} & {surname}"
+  - "Ministry of <field>"
+  - "Ministry of <field> and <field>"
+  - "Department of <field>, <field> and <field>"
+  - "{country} <field> <authority>"
+  - "National <field> and <field> <authority>"
+  - "<field> <authority> of {country}"
+  - "National <authority> for <field> and <field>"
+  - "<calling> Association of {country}"
+  - "{national} Union of <calling>"
+  - "Movement for <cause> and <cause>"
+  - "{national} <cause> Party"
+  - "University of {city}"
+  - "{person} University"
+  - "{person} Foundation"
+  - "{city} <local body>"
+  - "Central Bank of {country}"
+local body: [City Council, High Court, Chamber of Commerce, Stock Exchange, Police Department, State University, Times, Herald, Municipal Corporation, Symphony Orchestra]
+patronymic form: ["{given} {given}ovich {surname}", "{given} {given}ovna {surname}", "{given} bin {given}", "{given} binti {given}", "{given} bin {given} Al {surname}", "{given} ibn {given} al-{surname}", "{given} {given} oglu {surname}", "{given} {given}sdottir", "{given} {given} s/o {given}", "{given} d/o {given} {surname}", "{given} a/l {given}", "{given} {given} binti {given}"]
+maker: ["{brand1}", "{brand1}", "{brand1}", "{body1}", "[{letter}.{letter}. {surname}|ORGANIZATION]", "[{surname} {surname}|ORGANIZATION]", "[{surname}|ORGANIZATION]'s", "[{surname} & {surname}|ORGANIZATION]"]
+said: [said, announced, confirmed, warned, reported, told investors]
+trade news:
+  - "<maker> <said> on {day} that it would cut {nnn} jobs at its plant in {city}."
+  - "<maker> announced a new <product> and raised its forecast for the year."
+  - "<maker> <said> it <would> <deed>."
+  - "<maker> said its quarterly profit fell {nn} percent."
+  - "<maker> has announced plans to open {nn} stores in {country}."
+  - "{person}, the owner of <maker>, declined to comment."
+  - "The owner of <maker> is in talks to sell the chain to {brand}."
+  - "{person}, <post> of <maker>, said sales had doubled."
+  - "<maker>, which employs {nnn} people, filed for bankruptcy."
+  - "A spokeswoman for <maker> said the company was cooperating."
+  - "<maker> recalled {nn},000 units, and its shares fell."
+  - "Rivals such as {brand}, {brand} and <maker> have cut prices."
+  - "The band {brand} will tour {country} with singer {person}."
+post: [founder, co-founder, chief executive, the parent, managing director, a shareholder]
+product: [phone, model, chip, service, dividend, factory]
+joint: ["-", "-", "–", "–", "—", "/"]
+affairs:
+  - "The {surname}<joint>{surname} <encounter> ended without a result."
+  - "{person1} met {person2} in {city}. The {surname1}<joint>{surname2} <encounter> lasted two hours."
+  - "Tickets for the {person}<joint>{person} <encounter> sold out."
+  - "{short name1} said he would visit {country}. {short name1}, {nn}, has led the party since {month}."
+  - "[{short name2} {given}|PERSON] arrived on {day}. {short name2} told reporters that talks would go on."
+  - "{short name} was elected in {month}, and she named {person} as her deputy."
+  - "{patronymic} was appointed head of the {body}."
+  - "The court sentenced {patronymic} to {n} years."
+encounter: [summit, meeting, debate, talks, fight, call, rivalry, ticket, match]
+things:
+  - "[Hurricane {given}|MISC] struck {city} on {day}."
+  - "[<storm> {given}|MISC] left {nn} people dead."
+  - "Lawmakers voted to repeal the [{surname} Act|MISC]."
+  - "The [{surname}-{surname} Act|MISC] and the [<field> Protection Act|MISC] both apply."
+  - "She won the [{person} Award|MISC] for her novel \"[{person}|MISC]\"."
+  - "The film \"[{given} and {given}|MISC]\" opens on {day}."
+  - "{brand} will sell the [{surname} {n}|MISC] <product> from {month}."
+  - "Troops began [Operation {surname}|MISC] at dawn."
+  - "{national} and {national} voters watched the [{city} Film Festival|MISC]."
+storm: [Typhoon, Cyclone, Storm, Tropical Storm]
+would: [would, will, had agreed to, plans to, was ready to, may]
+deed: ["cut {nnn} jobs", close its plant, raise prices, appeal, sell the unit, review the decision, "invest {nn} million"]
+firm or person: ["{brand} <said> it <would> <deed>.", "{surname} <said> he <would> <deed>.", "{surname} <said> she <would> <deed>."]
