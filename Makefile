@@ -14,7 +14,7 @@ demo: $(VENV)/.installed
 	$(BIN)/rr-index related earthquake
 
 # The tests start hundreds of processes, and each would compile the source where Python may not cache it.
-test: $(VENV)/.installed-dev
+test: $(VENV)/.installed-taggers
 	$(BIN)/python -m compileall -q mappings indexer expansion plugins tests/support tests/migrations
 	$(BIN)/python -m pytest --numprocesses $(WORKERS) --dist loadfile
 
@@ -34,3 +34,8 @@ $(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
 $(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable '.[dev]'
 	@touch $@ $(VENV)/.installed
+
+# Compiling all of PyTorch would take longer than the few tests that use it.
+$(VENV)/.installed-taggers: $(VENV)/.installed-dev
+	$(INSTALL) --no-compile --editable '.[spacy,transformers]'
+	@touch $@

@@ -1,14 +1,19 @@
 """Accuracy of names, values, parts of speech and sentence ends.
 
-python -m benchmarks.names DATA_FOLDER
+python -m benchmarks.names DATA_FOLDER [--half choosing] [--model NAME]
 """
 
 import argparse
+import time
 from pathlib import Path
 from statistics import mean
+from typing import Any
+from zlib import crc32
+
+from threadpoolctl import threadpool_limits
 
 from benchmarks.table import row
-from rr_indexer.evaluation.names import evaluate, read_labelled
+from rr_indexer.evaluation.names import Labelled, evaluate, read_labelled
 from rr_indexer.names.finder import NameFinder
 from rr_mappings.documents import Document
 from rr_mappings.settings.names import NameSettings
@@ -16,16 +21,33 @@ from training.examples import UNTAGGED
 from training.treebank import CODES, read_treebank
 
 SETS = ("conll2003", "dwie", "ieer", "worldwide")
+HALVES = ("choosing", "published")
 
 
-def names(data: Path) -> None:
-    sets = [read_labelled(data / "names" / f"{name}.jsonl.gz") for name in SETS]
-    row("F1", *SETS, "mean")
+def halves(data: Path, half: str) -> list[list[Labelled]]:
+    """A document's id decides its half. Settings are chosen on one, and the other is only reported."""
+    sets = (read_labelled(data / "names" / f"{name}.jsonl.gz") for name in SETS)
+    return [
+        [item for item in items if HALVES[crc32(item.document.id.encode()) % 2] == half] for items in sets
+    ]
+
+
+def scored(label: str, finder: NameFinder, sets: list[list[Labelled]]) -> list[dict[str, Any]]:
+    began = time.process_time()
+    analyses = [finder.analyse([item.document for item in items]) for items in sets]
+    seconds = time.process_time() - began
+    results = list(map(evaluate, sets, analyses))
+    scores = [result["names"]["f1"] for result in results]
+    organisations = mean(result["types"]["ORGANIZATION"]["f1"] for result in results)
+    words = sum(len(item.document.text.split()) for items in sets for item in items)
+    row(label, *scores, mean(scores), organisations, round(words / seconds))
+    return results
+
+
+def names(sets: list[list[Labelled]]) -> None:
     for settings in (NameSettings(use="rules"), NameSettings(use="tagger"), NameSettings()):
         finder = NameFinder(settings)
-        results = [evaluate(items, finder.analyse([item.document for item in items])) for items in sets]
-        scores = [result["names"]["f1"] for result in results]
-        row(settings.use, *scores, mean(scores))
+        results = scored(settings.use, finder, sets)
     row("Mean after", "precision", "recall", "F1")
     for phase in results[0]["phases"]:
         row(
@@ -65,9 +87,22 @@ def tags_and_sentences(data: Path) -> None:
         row(name, 100 * right / words, 200 * shared / starts)
 
 
-if __name__ == "__main__":
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    folder = parser.parse_args().data
-    names(folder)
-    tags_and_sentences(folder)
+    parser.add_argument("--half", choices=HALVES, default="published")
+    parser.add_argument("--model", help="score this as names.model, beside our own tagger")
+    arguments = parser.parse_args()
+    sets = halves(arguments.data, arguments.half)
+    row("F1", *SETS, "mean", "organisations", "words a CPU second")
+    if arguments.model:
+        scored("our tagger", NameFinder(NameSettings()), sets)
+        scored(arguments.model, NameFinder(NameSettings(model=arguments.model)), sets)
+    else:
+        names(sets)
+        tags_and_sentences(arguments.data)
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()

@@ -123,7 +123,7 @@ class _Fields:
     def prose(self, role: str) -> str:
         parts = []
         for key, value in self.candidates(role):
-            exact = key == role and isinstance(value, str)
+            exact = (key == role or self._settings.given_mentions) and isinstance(value, str)
             pieces = [value] if exact else [_plain(piece, key, role) for piece in _strings(value, 0)]
             text = " ".join(pieces) if role == "title" else join(pieces)
             if key == role and not pieces and isinstance(value, dict | list) and value:

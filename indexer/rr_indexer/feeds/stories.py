@@ -9,6 +9,7 @@ from typing import Any
 from rr_indexer.feeds.dates import is_blank, read_date
 from rr_indexer.feeds.decoding import without_surrogates
 from rr_indexer.feeds.limits import MAX_ID_BYTES, MAX_VALUE_DEPTH, MEGABYTE, BadInputError, too_large
+from rr_indexer.feeds.spans import with_given_mentions
 from rr_mappings.documents import Document
 from rr_mappings.settings.feeds import FeedSettings
 
@@ -58,7 +59,8 @@ def to_document(story: Story, settings: FeedSettings) -> Document:
         extra[UNREAD_DATE] = _strict_json(story.date, 1)
     url, source = (without_surrogates(value) if value else None for value in (story.url, story.source))
     given = story.id or _digest("\0".join((title, text, date or "", url or "", source or "")).encode())
-    return Document(final_id(given, settings), text, title, date, url, source, story.revision, extra)
+    document = Document(final_id(given, settings), text, title, date, url, source, story.revision, extra)
+    return with_given_mentions(document) if settings.given_mentions else document
 
 
 def final_id(given: str, settings: FeedSettings) -> str:

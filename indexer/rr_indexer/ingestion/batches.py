@@ -8,6 +8,8 @@ from concurrent.futures import Future
 from dataclasses import replace
 
 from rr_indexer.feeds.items import Rejection, Withdrawal
+from rr_indexer.feeds.limits import BadInputError
+from rr_indexer.feeds.spans import given_record, warn_of_unknown_types, with_given_mentions
 from rr_indexer.ingestion.input import ledger
 from rr_indexer.ingestion.input.events import Closed, Event, Opened
 from rr_indexer.ingestion.input.versions import Changes, plan_changes
@@ -15,7 +17,9 @@ from rr_indexer.ingestion.resolving.agenda import waiting_documents
 from rr_indexer.ingestion.resolving.rounds import resolve_upgraded, resolve_waiting
 from rr_indexer.ingestion.resolving.storing import store_waiting
 from rr_indexer.ingestion.running.workers import Workers, ahead
-from rr_indexer.ingestion.tagging import tag
+from rr_indexer.ingestion.tagging import tag, tag_given
+from rr_indexer.names.language import LanguageWatch
+from rr_indexer.names.outside.loading import check_model
 from rr_indexer.observer import Observer
 from rr_indexer.writing.writer import Writer
 from rr_mappings.batching import batched_by_weight
@@ -33,12 +37,18 @@ _TASKS_A_BATCH = 5
 _log = logging.getLogger(__name__)
 
 
+def check_tagger(settings: Settings) -> None:
+    if not settings.feeds.given_mentions:
+        check_model(settings.names)
+
+
 class Intake:
     """One ingest. Batches depend only on the input, so any number of workers gives one result."""
 
     def __init__(
         self, writer: Writer, settings: Settings, scope: str, observer: Observer, force: bool
     ) -> None:
+        check_tagger(settings)
         self.counts: Counter[str] = Counter()
         self._writer = writer
         self._store = writer.store
@@ -46,6 +56,8 @@ class Intake:
         self._scope = scope
         self._observer = observer
         self._force = force
+        self._tag = tag_given if settings.feeds.given_mentions else tag
+        self._languages = LanguageWatch()
         self._run = secrets.token_hex(8)
         self._era = ledger.current_era(self._store)
         self._began = now("milliseconds")
@@ -54,7 +66,7 @@ class Intake:
 
     def take(self, events: Iterable[Event], workers: Workers) -> None:
         size = self._settings.ingest.batch_size
-        batches = batched_by_weight(map(self._within_limit, events), 10 * size, size * _ARTICLE_LENGTH, _room)
+        batches = batched_by_weight(map(self._admitted, events), 10 * size, size * _ARTICLE_LENGTH, _room)
         started = ((batch, self._start_tagging(batch, workers)) for batch in batches)
         for batch, tasks in ahead(started, -(-2 * workers.count // _TASKS_A_BATCH)):
             tagged = {each.document.id: each for task in tasks for each in task.result()}
@@ -66,6 +78,7 @@ class Intake:
             for rejection in rejections:
                 self._observer.rejected(rejection)
             self._observer.advanced(sum(event.units for event in batch), len(_items(batch)))
+        self._languages.warn()
 
     def _resolve_if_due(self) -> None:
         """An upgraded store is resolved before its first change, while its documents show its old ids."""
@@ -73,12 +86,19 @@ class Intake:
         if waiting_documents(self._store) >= self._settings.ingest.round_documents:
             resolve_waiting(self._writer, self._settings, self._observer.step)
 
-    def _within_limit(self, event: Event) -> Event:
+    def _admitted(self, event: Event) -> Event:
         document, limit = event.what, self._settings.names.max_characters
-        if isinstance(document, Document) and len(document.title) + len(document.text) > limit:
-            cause = f"it is longer than names.max_characters, {limit:,}"
+        if not isinstance(document, Document):
+            return event
+        try:
+            if len(document.title) + len(document.text) > limit:
+                raise BadInputError(f"it is longer than names.max_characters, {limit:,}")
+            if self._settings.feeds.given_mentions:  # a reader has checked them, but a program may not have
+                event = replace(event, what=(document := with_given_mentions(document)))
+                warn_of_unknown_types(given_record(document))
+        except BadInputError as error:
             return replace(
-                event, what=Rejection(str(event.origin.file.path), f"document {document.id}", cause)
+                event, what=Rejection(str(event.origin.file.path), f"document {document.id}", str(error))
             )
         return event
 
@@ -86,7 +106,8 @@ class Intake:
         likely = plan_changes(self._store, _items(batch), self._force).written.values()
         tasks = batched_by_weight(likely, _TASK_DOCUMENTS, _TASK_LENGTH, lambda document: len(document.text))
         return [
-            workers.executor.submit(tag, documents, self._settings.names, self._run) for documents in tasks
+            workers.executor.submit(self._tag, documents, self._settings.names, self._run)
+            for documents in tasks
         ]
 
     def _store_items(self, batch: Sequence[Event], tagged: dict[str, Annotated]) -> dict[str, str]:
@@ -112,8 +133,10 @@ class Intake:
 
     def _commit(self, changes: Changes, tagged: dict[str, Annotated]) -> dict[str, str]:
         written = changes.written
+        for document in written.values():
+            self._languages.see(document)
         if late := [d for id, d in written.items() if id not in tagged or tagged[id].document != d]:
-            tagged |= {each.document.id: each for each in tag(late, self._settings.names, self._run)}
+            tagged |= {each.document.id: each for each in self._tag(late, self._settings.names, self._run)}
         return store_waiting(self._writer, [tagged[id] for id in written], changes.removed, self._settings)
 
     def _keep_books(self, batch: Sequence[Event], refused: Mapping[str, str]) -> list[Rejection]:

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import fields
 from operator import attrgetter
 
+from rr_indexer.feeds.spans import given_names
 from rr_indexer.identity.document.occurrences import spots_of
-from rr_indexer.identity.document.reading import with_reading
-from rr_indexer.identity.document.uses import read_found
+from rr_indexer.identity.document.reading import Reading, with_reading
+from rr_indexer.identity.document.uses import read_found, read_given
 from rr_indexer.lexicon.units import pack_units
+from rr_indexer.names.analysis import Analysis
 from rr_indexer.names.finder import NameFinder
 from rr_indexer.names.spots import Firmness, Spot
 from rr_mappings.documents import ENTITY_TYPES, Annotated, Document, Mention
@@ -34,21 +36,25 @@ def _values_in(mentions: Sequence[Mention]) -> tuple[Mention, ...]:
     return tuple([mention for mention in mentions if mention.type not in ENTITY_TYPES])
 
 
+def _waiting(found: Analysis, reading: Reading) -> Annotated:
+    values = _values_in(found.mentions), _values_in(found.title_mentions)
+    return with_reading(Annotated(found.document, *values, pack_units(found), is_waiting=True), reading)
+
+
 def tag(documents: Sequence[Document], settings: NameSettings, run: str) -> list[Annotated]:
     """Each document's names are in its reading, and wait for the archive to make mentions of them."""
-    return [
-        with_reading(
-            Annotated(
-                found.document,
-                _values_in(found.mentions),
-                _values_in(found.title_mentions),
-                pack_units(found),
-                is_waiting=True,
-            ),
-            read_found(found.document, spots),
-        )
-        for found, spots in _finder(settings, run).spot(documents)
-    ]
+    spotted = _finder(settings, run).spot(documents)
+    return [_waiting(found, read_found(found.document, spots)) for found, spots in spotted]
+
+
+def tag_given(documents: Sequence[Document], settings: NameSettings, run: str) -> list[Annotated]:
+    """As `tag`, for documents that came with their names."""
+    finder, tagged = _finder(settings.model_copy(update={"model": None}), run), []
+    for document in documents:
+        names = given_names(document)
+        spots = spots_of(Annotated(document, *names))
+        tagged.append(_waiting(finder.analyse_given(document, *names), read_given(document, spots)))
+    return tagged
 
 
 def _with_stored_names(spots: Sequence[Spot], annotated: Annotated) -> list[Spot]:

@@ -48,7 +48,7 @@ class Markup:
         scores: Scores,
         stop_names: Container[str] | None,
     ) -> None:
-        self.page, self.keys, self._scores, self._stop_names = page, keys, scores, stop_names
+        self.page, self.keys, self.scores, self._stop_names = page, keys, scores, stop_names
         self.name_like, self.gaps = name_like.tobytes(), page.gaps.astype(np.uint8).tobytes()
         self.claims = bytearray(len(keys))
         self.claim_array = np.frombuffer(self.claims, np.uint8)
@@ -72,12 +72,16 @@ class Markup:
 
     def share(self, first: int, end: int, kind: str) -> float:
         """The tagger's probability that these tokens are in a name of this kind, on average."""
-        low, high = self._scores.candidates.searchsorted((first, end))
+        low, high = self.scores.candidates.searchsorted((first, end))
         column = 1 + 4 * KINDS.index(kind)
-        return float(self._scores.labels[low:high, column : column + 4].sum()) / (end - first)
+        return float(self.scores.labels[low:high, column : column + 4].sum()) / (end - first)
+
+    def tag(self, token: int) -> str:
+        """Empty past the page's end."""
+        return TAGS[self.scores.tags[token]] if token < len(self.keys) else ""
 
     def is_plural(self, token: int) -> bool:
-        return token < len(self.keys) and TAGS[self._scores.tags[token]] == "NNS"
+        return self.tag(token) == "NNS"
 
     def key(self, first: int, end: int) -> str:
         return " ".join(self.keys[first:end])

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from rr_indexer.names.affixes import COURTESY_TITLES, FORMS_NEVER_NAMES, TITLES_NEVER_NAMES
 from rr_indexer.names.guesses import LONGEST_NAME, Guess
-from rr_indexer.names.lists import Listed, listed_words
+from rr_indexer.names.lists import Listed, common_words, listed_words
 from rr_indexer.names.markup import Markup
+from rr_indexer.names.page import ALL_LOWER
+from rr_indexer.names.vocabulary import LOWER
 
 _PARTIES = frozenset("RDI")
 _SIDES = frozenset(["eastern", "western", "northern", "southern"])
@@ -33,6 +35,8 @@ def _mend(markup: Markup, guess: Guess) -> Iterator[Guess]:
         # "Rand Paul, R-Ky." and "(D)" give a party, and perhaps a state.
         if end - first > 2:
             yield guess._replace(first=first + 2, kind="LOCATION")
+    elif end - first == 1 and _is_plain_word(markup, first):
+        return
     elif kind == "PERSON" and _is_title(keys[first]):
         if end - first > 1:
             yield guess._replace(first=first + 1)
@@ -40,6 +44,13 @@ def _mend(markup: Markup, guess: Guess) -> Iterator[Guess]:
         yield guess._replace(kind="MISC")
     else:
         yield guess
+
+
+def _is_plain_word(markup: Markup, token: int) -> bool:
+    """Where a sentence has capitals, "us" is not "US"."""
+    page = markup.page
+    is_meant = page.cases[token] == LOWER and page.styles[token] != ALL_LOWER
+    return bool(is_meant) and markup.keys[token] in common_words()
 
 
 def _is_title(key: str) -> bool:

@@ -11,9 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from rr_indexer.names.features import feature_rows, word_rows
+from rr_indexer.names.features import UNKNOWN_WORD, feature_rows, word_rows
 from rr_indexer.names.lists import DATA, listed_words
 from rr_indexer.names.page import Page
+from rr_indexer.names.rare_words import EXPANSION_UNIT, rare_rows
 from rr_indexer.names.vocabulary import Vocabulary, grown
 from rr_indexer.text.tokens import Indices
 
@@ -47,12 +48,20 @@ class Network:
                 weights = dict(np.load(file, allow_pickle=False))
         self._known = word_rows(weights["words"].tobytes().decode().split("\n"))
         self._table = weights["table"]
+        # Weights from before the rare words have none but the row of every unknown word.
+        self._rare_hashes = weights.get("rare hashes", np.zeros(1)).astype(np.uint32)
+        self._rare_codes = weights.get("rare codes", np.zeros((1, 0))).astype(np.int8, copy=False)
+        self._expansion = weights.get("expansion", self._table[:0]).astype(np.float32) / EXPANSION_UNIT
         self._w = {name: w.astype(np.float32) for name, w in weights.items() if w.dtype == np.float16}
         self._narrow_layers = [
             name for name in sorted(self._w) if name.startswith("narrow") and "bias" not in name
         ]
         self._width = self._w["context"].shape[1]
         self.forget_words()
+
+    def knows(self, key: str) -> bool:
+        """Whether it has a vector for a folded word."""
+        return key in self._known or bool(rare_rows([key], self._rare_hashes)[0])
 
     def forget_words(self) -> None:
         self._vectors: NDArray[np.int16] = np.zeros((0, self._table.shape[1]), np.int16)
@@ -62,27 +71,32 @@ class Network:
         """Sum the features of the words that are new. The sums are whole numbers, and so exact."""
         listed, known = listed_words(), self._known
         while self._learned < len(vocabulary):
-            new = vocabulary.since(self._learned, _WINDOW)
+            new = list(vocabulary.since(self._learned, _WINDOW))
             rows = np.array([feature_rows(word, key, listed.get(key, 0), known) for word, key in new])
-            self._vectors = grown(self._vectors, self._learned, self._table.take(rows.T, 0).sum(0, np.int16))
+            vectors = self._table.take(rows.T, 0).sum(0, np.int16)
+            if rare := (rows[:, 0] == UNKNOWN_WORD).nonzero()[0].tolist():
+                codes = self._rare_codes[rare_rows([new[number][1] for number in rare], self._rare_hashes)]
+                vectors[rare] += np.rint(codes @ self._expansion).astype(np.int16)
+            self._vectors = grown(self._vectors, self._learned, vectors)
             self._learned += len(rows)
 
-    def score(self, page: Page) -> Scores:
+    def score(self, page: Page, with_names: bool = True) -> Scores:
+        gate = GATE if with_names else np.inf
         size = len(page.words)
         contexts = page.contexts()
         if size <= _WINDOW:
-            return self._score(page.numbers, contexts, page.families)
+            return self._score(page.numbers, contexts, page.families, gate)
         parts = []
         for start in range(0, size, _WINDOW):
             first = max(start - _OVERLAP, 0)
             seen = slice(first, start + _WINDOW + _OVERLAP)
-            part = self._score(page.numbers[seen], contexts[seen], page.families[seen])
+            part = self._score(page.numbers[seen], contexts[seen], page.families[seen], gate)
             candidates = part.candidates + first
             own = (candidates >= start) & (candidates < start + _WINDOW)
             parts.append((part.tags[start - first :][:_WINDOW], candidates[own], part.labels[own]))
         return Scores(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
-    def _score(self, numbers: Indices, contexts: Indices, families: Indices) -> Scores:
+    def _score(self, numbers: Indices, contexts: Indices, families: Indices, gate: float) -> Scores:
         vectors = self._vectors.take(numbers, 0)
         padded = np.zeros((len(numbers) + 2 * REACH, self._width), np.float32)
         states = padded[REACH:-REACH]
@@ -92,7 +106,7 @@ class Network:
             states += self._rectified(layer, _threes(padded[REACH - 1 : len(padded) - REACH + 1]))
         heads = states @ self._w["heads"]
         heads += self._w["heads.bias"]
-        candidates = (heads[:, -1] > GATE).nonzero()[0]
+        candidates = (heads[:, -1] > gate).nonzero()[0]
         heads[:, -1] = -np.inf
         tags = heads.argmax(1)
         if not len(candidates):

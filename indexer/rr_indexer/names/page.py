@@ -1,20 +1,26 @@
 """Lays a text out for the tagger and the rules: its tokens, its sentences, and how each is written."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rr_indexer.names.glued import seams
+from rr_indexer.names.lists import Listed, listed_words
 from rr_indexer.names.vocabulary import CAPITALISED, LOWER, Vocabulary
 from rr_indexer.text.lines import line_starts
 from rr_indexer.text.stops import StopModel
-from rr_indexer.text.tokens import Indices, Tokeniser
+from rr_indexer.text.tokens import Indices, Tokeniser, Tokens
 
 JOINED, SPACE, SENTENCE, LINE, PARAGRAPH = range(5)
 """What comes before a token."""
 USUAL, TITLE_CASE, ALL_CAPITALS, ALL_LOWER = range(4)
 """How a sentence is written."""
 CONTEXTS = 5 * 4 * 2 * 2
+_NEVER_END_A_LINE = frozenset({
+    "of", "the", "and", "&", "van", "von", "der", "den", "de", "da", "del", "di", "dos", "du", "bin", "binti",
+})  # fmt: skip
 _CASE_COUNTERS = np.eye(4, dtype=np.int32)
 
 
@@ -42,10 +48,48 @@ class Page:
         return self.gaps * 16 + self.styles * 4 + self.lower_elsewhere * 2 + self.capital_elsewhere
 
 
-def lay_out(text: str, tokeniser: Tokeniser, vocabulary: Vocabulary, stop_model: StopModel) -> Page:
-    """The text must have a visible character."""
+def _parted(tokens: Tokens, cuts: dict[int, int]) -> tuple[Tokens, Indices]:
+    """With each of these tokens cut in two at that many characters, and the offsets of the cuts."""
+    words = [
+        part
+        for token, word in enumerate(tokens.words)
+        for part in ((word[: cuts[token]], word[cuts[token] :]) if token in cuts else (word,))
+    ]
+    offsets = tokens.starts[list(cuts)] + np.array(list(cuts.values()), np.intp)
+    return Tokens(words, np.union1d(tokens.starts, offsets), np.union1d(tokens.ends, offsets)), offsets
+
+
+def _breaks_a_name(words: list[str], token: int) -> bool:
+    """Whether the line that starts here goes on with a name, as after "Johanna van der" or "met Johanna"."""
+    if token < 2 or not words[token].istitle():
+        return False
+    earlier, last, listed = words[token - 2], words[token - 1], listed_words()
+    if last in _NEVER_END_A_LINE:
+        return True
+    flags = listed.get(last.lower(), 0) & (Listed.GIVEN_NAME | Listed.COMMON_WORD | Listed.PLACE).value
+    is_common = listed.get(words[token].lower(), 0) & (Listed.COMMON_WORD | Listed.SURNAME).value
+    return (
+        earlier.islower()
+        and last.istitle()
+        and flags == Listed.GIVEN_NAME
+        and is_common != Listed.COMMON_WORD
+    )
+
+
+def lay_out(
+    text: str,
+    tokeniser: Tokeniser,
+    vocabulary: Vocabulary,
+    stop_model: StopModel,
+    knows: Callable[[str], bool] | None = None,
+) -> Page:
+    """The text must have a visible character. With `knows`, glued words that it does not know are parted."""
     tokens = tokeniser.split(text)
-    numbers = vocabulary.numbers(tokens.words)
+    numbers, glued = vocabulary.numbers(tokens.words), np.zeros(0, np.intp)
+    humped = vocabulary.humps[numbers].nonzero()[0].tolist()
+    if knows and humped and (cuts := dict(seams(tokens.words, humped, knows))):
+        tokens, offsets = _parted(tokens, cuts)
+        numbers, glued = vocabulary.numbers(tokens.words), tokens.starts.searchsorted(offsets)
     families, cases = vocabulary.families[numbers], vocabulary.cases[numbers]
     counts = np.bincount(cases, minlength=4).tolist()
     caseless = counts[LOWER] == 0 or counts[LOWER] + counts[0] == len(cases)
@@ -55,8 +99,10 @@ def lay_out(text: str, tokeniser: Tokeniser, vocabulary: Vocabulary, stop_model:
     gaps[stop_model.sentence_starts(tokens, vocabulary.stops[numbers].nonzero()[0].tolist(), caseless)] = (
         SENTENCE
     )
-    for gap, offsets in zip((LINE, PARAGRAPH), line_starts(text), strict=True):
-        gaps[tokens.starts.searchsorted(offsets) % len(gaps)] = gap
+    lines, paragraphs = (tokens.starts.searchsorted(offsets) % len(gaps) for offsets in line_starts(text))
+    gaps[[token for token in lines.tolist() if not _breaks_a_name(tokens.words, token)]] = LINE
+    gaps[glued] = LINE
+    gaps[paragraphs] = PARAGRAPH
     gaps[0] = PARAGRAPH
     opens = gaps >= SENTENCE
     sentences = opens.nonzero()[0]

@@ -25,7 +25,7 @@ _SURE = 0.9
 """A guess above this is not put to a partial match's model, and is taken before the relaxed rules."""
 _SURE_OF_EDGES = 0.5
 _LONG_NAME = 3
-_LEAST_SHARE = {SURE_FIRE: 0.2, RELAXED: 0.4}
+_LEAST_SHARE = {SURE_FIRE: 0.2, RELAXED: 0.5}
 """How likely the tagger must find a rule's type, where its own best guess is something else."""
 
 
@@ -97,6 +97,8 @@ class Phases:
         guesses = self._markup.guesses_over(first, end)
         if any(guess[:2] != (first, end) and guess.sureness > _SURE_OF_EDGES for guess in guesses):
             return False
+        if rules == RELAXED and any(guess.first < first or guess.end > end for guess in guesses):
+            return False  # the tagger is less sure of a long name, but a list's word inside it is no better
         return not self._with_tagger or self._markup.share(first, end, kind) > _LEAST_SHARE[rules]
 
     def _relaxed(self, phase: str, first: int, end: int) -> None:

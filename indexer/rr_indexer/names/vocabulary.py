@@ -6,6 +6,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from rr_indexer.names.glued import has_hump
 from rr_indexer.names.lists import common_words
 from rr_indexer.text.lemmas import singular
 from rr_indexer.text.shapes import fold
@@ -45,6 +46,7 @@ class Vocabulary(dict[str, int]):
         """The same for words that fold alike."""
         self.cases: Indices = np.zeros(0, np.intp)
         self.stops: NDArray[np.bool_] = np.zeros(0, np.bool_)
+        self.humps: NDArray[np.bool_] = np.zeros(0, np.bool_)
         self._lower: NDArray[np.object_] = np.zeros(0, object)
         self._singulars: dict[str, str] = {}
         self._families: dict[str, int] = {}
@@ -64,6 +66,7 @@ class Vocabulary(dict[str, int]):
             self.families = grown(self.families, used, families)
             self.cases = grown(self.cases, used, list(map(word_case, new)))
             self.stops = grown(self.stops, used, list(map(is_stop, new)))
+            self.humps = grown(self.humps, used, list(map(has_hump, new)))
             self._lower = grown(self._lower, used, list(map(str.lower, new)))
         return numbers
 

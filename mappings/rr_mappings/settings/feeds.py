@@ -37,6 +37,8 @@ class FeedSettings(Section):
     """The names of the columns, with commas between, for a table that has no header."""
     delimiter: str | None = Field(default=None, pattern=r'^[^"\r\n]$')
     """The character between the cells of a table, or `tab`."""
+    given_mentions: bool = False
+    """Take each record's names from its `mentions` and `title_mentions`, and look for no others."""
 
     id_prefix: str = Field(default="", max_length=64)
     """Put before every id, to keep apart collections that number their articles alike."""

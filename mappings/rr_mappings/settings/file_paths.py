@@ -16,6 +16,10 @@ def anchor_paths(written: dict[str, Any], folder: Path) -> None:
     store = written.get("store")
     if isinstance(store, str) and "://" not in store and not store.startswith("~"):
         written["store"] = _anchored(store, folder, _holds_a_store)
+    names = written.get("names")
+    model = names.get("model") if isinstance(names, dict) else None
+    if names and isinstance(model, str) and model and (folder / model).is_dir():  # or it is a model's name
+        names["model"] = str(folder / model)
     for setting in _PATH_SETTINGS:
         group, _, key = setting.rpartition(".")
         section = written.get(group) if group else written

@@ -14,7 +14,7 @@ from rr_mappings.documents import Document
 from rr_mappings.settings import Settings
 from rr_mappings.settings.loading import override
 from rr_plugins.cli.feed_options import FORMAT_HELP, with_feed_options
-from rr_plugins.cli.options import WithMisc, with_settings
+from rr_plugins.cli.options import Tagger, WithMisc, with_settings
 from rr_plugins.cli.output import SOME_REJECTED, warn, write_json
 from rr_plugins.views.documents import analysis_json
 
@@ -39,10 +39,15 @@ OwnFiles = Annotated[
 ]
 
 
-def with_name_flags(settings: Settings, use: Use | None, own: list[Path] | None) -> Settings:
-    return override(
-        settings, names={"use": use and use.value, "files": [*settings.names.files, *(own or ())]}
-    )
+def with_name_flags(
+    settings: Settings, use: Use | None, own: list[Path] | None, model: str | None = None
+) -> Settings:
+    from rr_indexer.names.outside.loading import check_model
+
+    files = [*settings.names.files, *(own or ())]
+    settings = override(settings, names={"use": use and use.value, "files": files, "model": model})
+    check_model(settings.names)
+    return settings
 
 
 def _with_input_format(command: Callable[..., None]) -> Callable[..., None]:
@@ -69,6 +74,7 @@ def annotate(
     use: UseOption = None,
     own: OwnFiles = None,
     misc: WithMisc = False,
+    model: Tagger = None,
 ) -> None:
     """Find the names, dates, times, sums and percentages in articles, and write them out."""
     from threadpoolctl import threadpool_limits
@@ -76,12 +82,13 @@ def annotate(
     from rr_indexer.feeds.items import Rejection
     from rr_indexer.feeds.reading import read_paths
     from rr_indexer.names.finder import DocumentTooLongError, NameFinder
+    from rr_indexer.names.language import LanguageWatch
     from rr_indexer.names.muc import muc_markup
 
-    finder = NameFinder(with_name_flags(settings, use, own).names)
+    finder = NameFinder(with_name_flags(settings, use, own, model).names)
     gc.freeze()  # the lists and tables last, and need not be searched for garbage again and again
-    rejected = False
-    with threadpool_limits(1):  # the matrices are small, so more threads only spin
+    rejected, languages = False, LanguageWatch()
+    with threadpool_limits(1, "blas"):  # our matrices are small, so more threads only spin
         for item in read_paths(paths, settings.feeds):
             if isinstance(item, Rejection):
                 warn(str(item))
@@ -93,9 +100,11 @@ def annotate(
                     warn(str(error))
                     rejected = True
                     continue
+                languages.see(item)
                 if output is Output.MUC:
                     sys.stdout.write(muc_markup(analysis))
                 else:
                     write_json(analysis_json(analysis))
+    languages.warn()
     if rejected:
         raise typer.Exit(SOME_REJECTED)

@@ -8,7 +8,7 @@ import typer
 from rr_mappings.documents import NAME_TYPES
 from rr_mappings.settings import Settings
 from rr_plugins.cli.annotate import OwnFiles, UseOption, with_name_flags
-from rr_plugins.cli.options import AsJson, with_settings
+from rr_plugins.cli.options import AsJson, Tagger, with_settings
 from rr_plugins.cli.output import out, plain_table, write_json
 
 _MEASURES = ("precision", "recall", "f1")
@@ -23,6 +23,7 @@ def evaluate_names(
     use: UseOption = None,
     own: OwnFiles = None,
     as_json: AsJson = False,
+    model: Tagger = None,
 ) -> None:
     """Score the name finder against labelled text, by type and after each phase."""
     from threadpoolctl import threadpool_limits
@@ -31,8 +32,8 @@ def evaluate_names(
     from rr_indexer.names.finder import NameFinder
 
     labelled = read_labelled(gold)
-    finder = NameFinder(with_name_flags(settings, use, own).names)
-    with threadpool_limits(1):
+    finder = NameFinder(with_name_flags(settings, use, own, model).names)
+    with threadpool_limits(1, "blas"):
         scores = evaluate(labelled, (finder.analyse([item.document])[0] for item in labelled))
     if as_json:
         write_json(scores)

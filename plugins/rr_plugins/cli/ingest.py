@@ -14,7 +14,7 @@ from rr_mappings.opening import open_store
 from rr_mappings.settings import Settings
 from rr_mappings.settings.loading import override
 from rr_plugins.cli.feed_options import with_feed_options
-from rr_plugins.cli.options import AsJson, with_settings
+from rr_plugins.cli.options import AsJson, GivenMentions, Tagger, with_settings
 from rr_plugins.cli.output import SOME_REJECTED, err, out, write_json
 from rr_plugins.views.reports import ingest_json
 
@@ -49,6 +49,8 @@ def ingest(
     ] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use a Dask cluster.")] = None,
     as_json: AsJson = False,
+    model: Tagger = None,
+    given_mentions: GivenMentions = False,
 ) -> None:
     """Find the names in articles, resolve them, learn related terms, and store it all."""
     from rr_indexer.feeds.files import list_files
@@ -63,6 +65,7 @@ def ingest(
             "--watch and --dry-run go with files, and --watch with neither --dry-run nor --force."
         )
     list_files(paths or [])  # a mistyped path should not leave an empty store behind
+    settings = with_source_of_names(settings, model, given_mentions)
     if paths and dry_run:
         from rr_plugins.cli.dry_run import show_dry_run
 
@@ -72,6 +75,17 @@ def ingest(
     else:
         rejected = show_report(_once(paths or [], from_index, settings, force), as_json)
     raise typer.Exit(SOME_REJECTED if rejected else 0)
+
+
+def with_source_of_names(settings: Settings, model: str | None, given_mentions: bool) -> Settings:
+    """The model is loaded here, so that a wrong one leaves no empty store behind."""
+    from rr_indexer.ingestion.batches import check_tagger
+
+    settings = override(settings, names={"model": model}, feeds={"given_mentions": given_mentions or None})
+    if model and settings.feeds.given_mentions:
+        raise UsageError("--given-mentions looks for no names, so it does not go with --model.")
+    check_tagger(settings)
+    return settings
 
 
 def show_report(report: "IngestReport", as_json: bool) -> int:

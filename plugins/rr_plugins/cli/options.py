@@ -15,6 +15,15 @@ from rr_mappings.settings.loading import load_settings
 _PANEL = "Store"
 
 AsJson = Annotated[bool, typer.Option("--json", help="Write JSON instead of text.")]
+Tagger = Annotated[
+    str | None,
+    typer.Option(
+        "--model", metavar="NAME", help="Find names with this Hugging Face model or spaCy pipeline."
+    ),
+]
+GivenMentions = Annotated[
+    bool, typer.Option("--given-mentions", help='Take the names from each record\'s "mentions".')
+]
 WithMisc = Annotated[
     bool, typer.Option("--misc", help="Also list laws, programmes, products, works and events.")
 ]

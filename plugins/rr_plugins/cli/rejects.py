@@ -9,8 +9,8 @@ from rr_indexer.feeds.items import Rejection
 from rr_mappings.opening import open_store
 from rr_mappings.settings import Settings
 from rr_plugins.cli.feed_options import with_feed_options
-from rr_plugins.cli.ingest import show_report
-from rr_plugins.cli.options import AsJson, with_settings
+from rr_plugins.cli.ingest import show_report, with_source_of_names
+from rr_plugins.cli.options import AsJson, GivenMentions, Tagger, with_settings
 from rr_plugins.cli.output import SOME_REJECTED, out, printable, warn, write_json
 
 
@@ -23,6 +23,8 @@ def rejects(
     ] = False,
     clear: Annotated[bool, typer.Option("--clear", help="Empty the list.")] = False,
     as_json: AsJson = False,
+    model: Tagger = None,
+    given_mentions: GivenMentions = False,
 ) -> None:
     """List the input that could not be ingested, or try it again."""
     from rr_indexer.ingestion import rejections
@@ -30,6 +32,7 @@ def rejects(
 
     with open_store(settings) as store:
         if retry:
+            settings = with_source_of_names(settings, model, given_mentions)
             files = rejections.rejected_files(store)
             for gone in (file for file in files if not Path(file).exists()):
                 warn(f"{gone} is no longer there; --clear empties the list.")

@@ -215,8 +215,15 @@ def _reading(
 
 
 def read_given(document: Document, spots: Sequence[Spot]) -> Reading:
-    """The reading of names whose edges are settled: none is mended, dropped or added."""
-    return _reading(document, spots, topic_words(document))
+    """The reading of names whose edges are settled: none is mended or added, or dropped but a nationality."""
+    sides, nationalities = (document.text, document.title), word_lists.nationalities()
+    names = [
+        spot
+        for spot in spots
+        if spot.kind != "MISC"
+        or "".join(fold(sides[spot.in_title][spot.start : spot.end])) not in nationalities
+    ]
+    return _reading(document, names, topic_words(document))
 
 
 def read_found(document: Document, spots: Sequence[Spot]) -> Reading:

@@ -63,7 +63,7 @@ def _whole_token(word: str) -> str | None:
     first, second, third = int(figures[1]), int(figures[3]), int(figures[4])
     if len(figures[1]) == 4:
         return date(first, second, third).isoformat()
-    if figures[2] == "/" and first != second and max(first, second) <= 12:
+    if figures[2] != "." and first != second and max(first, second) <= 12:
         return None  # 3/4/2020 is in March or April, by country
     day, month = (second, first) if second > 12 else (first, second)
     return date(third if third > 99 else third + (1900 if third > 49 else 2000), month, day).isoformat()

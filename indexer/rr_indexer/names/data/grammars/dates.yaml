@@ -36,7 +36,7 @@ rules:
   - name: date in figures
     type: DATE
     defer: false
-    match: /\d{4}-[01]\d-[0-3]\d|[0-3]?\d\/[0-3]?\d\/(?:19|20)?\d\d|[0-3]?\d\.[01]?\d\.(?:19|20)\d\d/
+    match: /\d{4}-[01]\d-[0-3]\d|[0-3]?\d\/[0-3]?\d\/(?:19|20)?\d\d|[0-3]?\d\.[01]?\d\.(?:19|20)\d\d|[0-3]?\d-[0-3]?\d-(?:19|20)\d\d/
   - name: range of days
     type: DATE
     match: '[ $month $day ] "-" [ $day ("," $year)? ] | [ $day ] ("-" | to) [ $day $month $year? ]'

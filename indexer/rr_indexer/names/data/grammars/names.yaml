@@ -26,6 +26,7 @@ lists:
     highlights, below]
   web-page: [newsletter, newsletters, privacy policy, cookie policy, terms of service, terms of use]
   artefact: [shuttle, spacecraft, hurricane, typhoon, cyclone, uss, hms]
+  storm: [hurricane, typhoon, cyclone]
 
 # Names in which "and" or a possessive would otherwise be taken for the end.
 names:
@@ -43,7 +44,7 @@ parts:
   description: (a | an | the | who is)? (:JJ | former | :NN | @place-adjective)*
 
 rules:
-  - {name: name of a thing, type: MISC, defer: false, match: '@artefact [ $name ]'}
+  - {name: name of a thing, type: MISC, defer: false, match: '[ @storm&%capital $name ] | @artefact [ $name ]'}
   - {name: ticker, type: MISC, defer: false, match: '"<" [ /[A-Z]{1,5}\.?/ ("."? /[A-Z]{1,2}/&%joined)? ] ">"'}
   - {name: page furniture, type: MISC, defer: false, match: '[ @control&%capital @controlled+ ]'}
   - {name: page furniture, type: MISC, defer: false, match: '[ (daily | weekly | email)? @web-page ]'}

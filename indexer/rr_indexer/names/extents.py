@@ -1,0 +1,87 @@
+"""Joins guesses that are one name, and parts those that are two, where a mark or a word shows it."""
+
+from collections.abc import Iterator
+
+from rr_indexer.names.guesses import LONGEST_NAME, Guess
+from rr_indexer.names.markup import Markup
+from rr_indexer.names.page import SENTENCE
+from rr_indexer.names.vocabulary import CAPITALISED
+
+_CHILD_OF = frozenset({"bin", "binti", "binte", "bte", "bint", "ibn", "s/o", "d/o", "a/l", "a/p"})
+_DASHES = frozenset({"-", "--", "/"})
+_SAYING = frozenset({"said", "says"})
+_VERBS = frozenset({"VBD", "VBN", "VBZ", "MD"})
+_OBJECT_OPENERS = frozenset({"DT", "PRP", "PRP$", "VB", "RB", "VBN"})
+_LIKE_THEIR_PAST = frozenset({"cut", "put", "set", "hit", "shut", "is", "was", "has", "will"})
+
+
+def _is_child_of(markup: Markup, child: Guess, parent: Guess) -> bool:
+    """As in "Aina binti Ismail", where the word between may have gone to either guess."""
+    between = parent.first - child.end
+    joint = markup.keys[child.end - (between == 0) : parent.first + (between == 0)]
+    is_close = between <= 1 and max(markup.gaps[child.end : parent.first + 1]) < SENTENCE
+    return is_close and child.kind == "PERSON" and not _CHILD_OF.isdisjoint(joint)
+
+
+def _joined(markup: Markup, guesses: list[Guess]) -> list[Guess]:
+    kept: list[Guess] = []
+    for guess in guesses:
+        last = kept[-1] if kept and guess.first - kept[-1].end <= 1 else None
+        if last and guess.end - last.first <= LONGEST_NAME and _is_child_of(markup, last, guess):
+            kept[-1] = last._replace(end=guess.end)
+        else:
+            kept.append(guess)
+    return kept
+
+
+def _parted(markup: Markup, guess: Guess, surnames: set[str]) -> Iterator[Guess]:
+    """A hyphen parts two people whom the page names elsewhere. A longer dash parts any two."""
+    first, end = guess[:2]
+    for dash in range(first + 1, end - 1):
+        if markup.keys[dash] in _DASHES and markup.page.cases[dash + 1] >= CAPITALISED:
+            are_known = markup.keys[dash - 1] in surnames and markup.keys[end - 1] in surnames
+            is_long = markup.page.words[dash] != "-" and guess.kind == "PERSON"
+            if are_known or is_long:
+                yield guess._replace(end=dash, kind="PERSON")
+                yield guess._replace(first=dash + 1, kind="PERSON")
+                return
+    yield guess
+
+
+def _acts(markup: Markup, verb: int, is_firm: bool) -> bool:
+    """Whether a verb follows that leaves "'s" no noun to own, as in "Macy's said" and "Moody's cut its"."""
+    key = "".join(markup.keys[verb : verb + 1])
+    if key in _SAYING:
+        return markup.keys[verb + 1 : verb + 2] != ["to"]
+    is_verb = markup.tag(verb) in _VERBS or key in _LIKE_THEIR_PAST
+    return is_firm and is_verb and key not in ("got", "been") and markup.tag(verb + 1) in _OBJECT_OPENERS
+
+
+def _with_possessives(markup: Markup, guesses: list[Guess]) -> list[Guess]:
+    owners = [g for g in guesses if markup.keys[g.end : g.end + 1] == ["'s"] and g.kind != "LOCATION"]
+    firms = {markup.key(*g[:2]) for g in owners if _acts(markup, g.end + 1, g.kind == "ORGANIZATION")}
+    taken = {guess.first for guess in guesses} if firms else set()
+    whole = {g for g in owners if markup.key(*g[:2]) in firms and g.end not in taken} if firms else ()
+    return [g._replace(end=g.end + 1, kind="ORGANIZATION") if g in whole else g for g in guesses]
+
+
+def _surnames(markup: Markup, guesses: list[Guess]) -> set[str]:
+    """The first word too, since "Xi" and "Kim" come first."""
+    keys = markup.keys
+    people = (guess for guess in guesses if guess.kind == "PERSON" and guess.end - guess.first > 1)
+    return {
+        keys[token]
+        for first, end, *_ in people
+        if keys[first + 1] not in _DASHES
+        for token in (first, end - 1)
+        if keys[token - 1] not in _DASHES
+    }
+
+
+def with_true_extents(markup: Markup, guesses: list[Guess]) -> list[Guess]:
+    keys = markup.keys
+    dashed = {g for g in guesses if g.end - g.first > 2 and not _DASHES.isdisjoint(keys[g.first : g.end])}
+    if dashed:
+        surnames = _surnames(markup, guesses)
+        guesses = [part for g in guesses for part in (_parted(markup, g, surnames) if g in dashed else [g])]
+    return _with_possessives(markup, _joined(markup, guesses))
