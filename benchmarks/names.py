@@ -5,10 +5,10 @@ python -m benchmarks.names DATA_FOLDER [--half choosing] [--model NAME]
 
 import argparse
 import time
+from hashlib import sha256
 from pathlib import Path
 from statistics import mean
 from typing import Any
-from zlib import crc32
 
 from threadpoolctl import threadpool_limits
 
@@ -24,12 +24,26 @@ SETS = ("conll2003", "dwie", "ieer", "worldwide")
 HALVES = ("choosing", "published")
 
 
+def half_of(item: Labelled) -> str:
+    """Not by CRC-32: three of the sets were themselves drawn by that, and would fall wholly in one half."""
+    return HALVES[sha256(item.document.id.encode()).digest()[0] % 2]
+
+
 def halves(data: Path, half: str) -> list[list[Labelled]]:
-    """A document's id decides its half. Settings are chosen on one, and the other is only reported."""
+    """Settings are chosen on one half, and the other is only reported."""
     sets = (read_labelled(data / "names" / f"{name}.jsonl.gz") for name in SETS)
-    return [
-        [item for item in items if HALVES[crc32(item.document.id.encode()) % 2] == half] for items in sets
-    ]
+    return [[item for item in items if half_of(item) == half] for items in sets]
+
+
+def other_sets(data: Path) -> None:
+    """Text on which nothing about finding names was ever chosen."""
+    seen = {item.document.id for item in read_labelled(data / "names" / "dwie.jsonl.gz")}
+    finder = NameFinder(NameSettings())
+    row("Set", "F1", "organisations")
+    for name in ("identity/dwie", "training/names/uner-pud-test", "training/names/uner-ewt-test"):
+        items = [item for item in read_labelled(data / f"{name}.jsonl.gz") if item.document.id not in seen]
+        result = evaluate(items, finder.analyse([item.document for item in items]))
+        row(name, result["names"]["f1"], result["types"]["ORGANIZATION"]["f1"])
 
 
 def scored(label: str, finder: NameFinder, sets: list[list[Labelled]]) -> list[dict[str, Any]]:
@@ -100,6 +114,7 @@ def main() -> None:
         scored(arguments.model, NameFinder(NameSettings(model=arguments.model)), sets)
     else:
         names(sets)
+        other_sets(arguments.data)
         tags_and_sentences(arguments.data)
 
 

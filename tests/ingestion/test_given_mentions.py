@@ -97,6 +97,7 @@ def test_bad_spans_reject_their_record_with_the_cause(tmp_path):
         record("overlap", "Anton Velder spoke.", Anton_Velder="PER", Velder="PER"),
         {"id": "outside", "text": "Oslo", "mentions": [{"start": 2, "end": 9, "type": "LOC"}]},
         {"id": "none", "text": "Oslo"},
+        {"text": "😀 Oslo won.", "mentions": [{"start": 3, "end": 7, "type": "LOC", "text": "Oslo"}]},
     ]
     write(tmp_path, [*bad, RECORDS[0], record("odd", "Oslo is cold.", Oslo="TOWN")])
     result = run("ingest", "in.jsonl", "--given-mentions", cwd=tmp_path, status=3)
@@ -104,6 +105,7 @@ def test_bad_spans_reject_their_record_with_the_cause(tmp_path):
     assert "line 1: the spans 0-12 and 6-12 overlap" in said
     assert 'line 2: the span 2-9 is empty or outside "text", of 4 characters' in said
     assert 'line 3: there is no list called "mentions"' in said
+    assert "line 4: the span 3-7 holds 'slo ', and not" in said
     assert "unknown type 'TOWN'" in said
     assert "2 added" in result.out
     exported = {line["id"]: line for line in run("export", "documents", cwd=tmp_path).lines()}

@@ -2,6 +2,9 @@
 
 import pytest
 
+from rr_indexer.names.edges import without_stray_marks
+from rr_indexer.names.extents import with_true_extents
+from rr_indexer.names.guesses import Guess
 from rr_mappings.documents import Document
 
 PERSON, FIRM, PLACE = "PERSON", "ORGANIZATION", "LOCATION"
@@ -155,3 +158,28 @@ def test_works_products_laws_events_and_nationalities_have_their_own_type(both, 
     (analysis,) = both.finder.analyse([Document("story", text)], misc=True)
     assert [(text[m.start : m.end], m.type) for m in analysis.mentions] == [(thing, "MISC")]
     assert not names(both, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("🔴 Siemens opened a plant.", {"Siemens": FIRM}),
+        ("Marks and Spencer said it would close shops.", {"Marks and Spencer": FIRM}),
+        ("Police met Smt. Nirmala Rao on the way.", {"Nirmala Rao": PERSON}),
+        ("Police met Datuk Seri Azlan Ibrahim on the way.", {"Azlan Ibrahim": PERSON}),
+        ("Mr. Sunday Okafor, the minister, spoke.", {"Sunday Okafor": PERSON}),
+        ("Read moreBarack Obama spoke.", {"Barack Obama": PERSON}),
+    ],
+)
+def test_what_stands_beside_a_name_is_left_out_and_no_more(both, text, expected):
+    assert names(both, text) == expected
+
+
+def test_edges_are_mended_whoever_guessed_them(both):
+    markup = both.finder.mark_up('Jeremy "Spike" Cohen left Nike® for Acme Mills (AM) 🇫🇷')
+    guesses = [
+        Guess(*each, 1.0)
+        for each in [(0, 3, PERSON), (4, 5, PERSON), (6, 8, FIRM), (9, 13, FIRM), (14, 16, PLACE)]
+    ]
+    kept = with_true_extents(markup, without_stray_marks(markup, guesses), ())
+    assert [markup.key(*guess[:2]) for guess in kept] == ['jeremy " spike " cohen', "nike", "acme mills"]

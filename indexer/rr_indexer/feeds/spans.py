@@ -55,6 +55,16 @@ def warn_of_unknown_types(record: Mapping[str, Any]) -> None:
         warn_once(f"Mentions of the unknown type {kind[:40]!r} are passed over.")
 
 
+def _check_quotation(mention: Mapping[str, Any], text: str) -> None:
+    """Offsets in bytes or UTF-16 units are wrong only after an accent or an emoji, and would pass unseen."""
+    start, end, quoted = mention["start"], mention["end"], mention.get("text")
+    if isinstance(quoted, str) and quoted.split() != text[start:end].split():
+        raise BadInputError(
+            f'the span {start}-{end} holds {text[start:end][:40]!r}, and not its "text", {quoted[:40]!r}; '
+            "offsets must count Unicode code points"
+        )
+
+
 def given_record(document: Document) -> dict[str, Any]:
     spans = {field: document.extra.get(_KEPT_AS + field) for field, _ in SIDES}
     return spans | {"text": document.text, "title": document.title}
@@ -79,5 +89,9 @@ def with_given_mentions(document: Document) -> Document:
     if extra.get(_KEPT_AS + "mentions") is None:
         raise BadInputError('there is no list called "mentions", which --given-mentions needs')
     document = replace(document, extra=extra)
-    given_names(document)
+    record = given_record(document)
+    for field, text_field in SIDES:
+        read_spans(record, field, text_field)
+        for mention in record[field] or ():
+            _check_quotation(mention, record[text_field])
     return document

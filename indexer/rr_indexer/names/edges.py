@@ -1,4 +1,4 @@
-"""The three things that leave a name's edges in doubt: "and", a sentence's first word, and a possessive."""
+"""What leaves a name's edges in doubt: "and", a sentence's first word, a possessive, and stray marks."""
 
 import re
 from collections.abc import Container
@@ -8,6 +8,29 @@ from rr_indexer.names.guesses import Guess
 from rr_indexer.names.lists import Listed, common_words, listed_words
 from rr_indexer.names.markup import Markup
 from rr_indexer.names.page import SENTENCE, USUAL
+
+_MAY_END_A_NAME = frozenset(").!+'")
+
+
+def without_stray_marks(markup: Markup, guesses: list[Guess]) -> list[Guess]:
+    """No name starts or ends with a sign such as ® or an emoji, or holds half of a pair of brackets."""
+    keys, kept = markup.keys, []
+    for guess in guesses:
+        first, end = guess.first, guess.end
+        if "(" in (inside := keys[first:end]) and ")" not in inside:
+            end = first + inside.index("(")
+        while first < end and not _has_a_letter(keys[first]):
+            first += 1
+        while first < end and not _has_a_letter(keys[end - 1]) and keys[end - 1] not in _MAY_END_A_NAME:
+            end -= 1
+        if first < end:
+            kept.append(guess if (first, end) == guess[:2] else guess._replace(first=first, end=end))
+    return kept
+
+
+def _has_a_letter(key: str) -> bool:
+    """Or a digit."""
+    return key[0].isalnum() or key[-1].isalnum()
 
 
 def without_stray_first_words(markup: Markup, guesses: list[Guess]) -> list[Guess]:

@@ -1,6 +1,6 @@
 """Joins guesses that are one name, and parts those that are two, where a mark or a word shows it."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from rr_indexer.names.guesses import LONGEST_NAME, Guess
 from rr_indexer.names.markup import Markup
@@ -23,12 +23,25 @@ def _is_child_of(markup: Markup, child: Guess, parent: Guess) -> bool:
     return is_close and child.kind == "PERSON" and not _CHILD_OF.isdisjoint(joint)
 
 
-def _joined(markup: Markup, guesses: list[Guess]) -> list[Guess]:
+def _has_a_nickname(markup: Markup, one: Guess, other: Guess) -> bool:
+    """As in 'Jeremy "Spike" Cohen', which the tagger cuts at either mark."""
+    marks = [token for token in range(one.first, other.end) if markup.keys[token] == '"']
+    is_closed = len(marks) == 2 and marks[1] == one.end == other.first - 1
+    return is_closed and one.kind == other.kind == "PERSON" and markup.gaps[other.first] < SENTENCE
+
+
+def _joined(markup: Markup, guesses: list[Guess], organisations: Container[str]) -> list[Guess]:
     kept: list[Guess] = []
     for guess in guesses:
-        last = kept[-1] if kept and guess.first - kept[-1].end <= 1 else None
-        if last and guess.end - last.first <= LONGEST_NAME and _is_child_of(markup, last, guess):
-            kept[-1] = last._replace(end=guess.end)
+        if not kept or guess.first - kept[-1].end > 1 or guess.end - kept[-1].first > LONGEST_NAME:
+            kept.append(guess)
+        elif _is_child_of(markup, kept[-1], guess) or _has_a_nickname(markup, kept[-1], guess):
+            kept[-1] = kept[-1]._replace(end=guess.end)
+        elif (
+            markup.keys[kept[-1].end] in ("and", "&")
+            and markup.key(kept[-1].first, guess.end) in organisations
+        ):
+            kept[-1] = kept[-1]._replace(end=guess.end, kind="ORGANIZATION")
         else:
             kept.append(guess)
     return kept
@@ -78,10 +91,10 @@ def _surnames(markup: Markup, guesses: list[Guess]) -> set[str]:
     }
 
 
-def with_true_extents(markup: Markup, guesses: list[Guess]) -> list[Guess]:
+def with_true_extents(markup: Markup, guesses: list[Guess], organisations: Container[str]) -> list[Guess]:
     keys = markup.keys
     dashed = {g for g in guesses if g.end - g.first > 2 and not _DASHES.isdisjoint(keys[g.first : g.end])}
     if dashed:
         surnames = _surnames(markup, guesses)
         guesses = [part for g in guesses for part in (_parted(markup, g, surnames) if g in dashed else [g])]
-    return _with_possessives(markup, _joined(markup, guesses))
+    return _with_possessives(markup, _joined(markup, guesses, organisations))

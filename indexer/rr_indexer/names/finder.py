@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rr_indexer.names.analysis import Analysis
-from rr_indexer.names.edges import without_stray_first_words
+from rr_indexer.names.edges import without_stray_first_words, without_stray_marks
 from rr_indexer.names.extents import with_true_extents
 from rr_indexer.names.guesses import decode
 from rr_indexer.names.headline import body_start
@@ -162,8 +162,9 @@ class NameFinder:
         name_like = _name_like(page, scores.tags)
         keys = self._vocabulary.folded.take(page.numbers).tolist()
         markup = Markup(page, keys, name_like, scores, rulebook.stop_names)
+        guesses = without_stray_marks(markup, guesses)
         if use != "tagger":
-            guesses = with_true_extents(markup, mended(markup, guesses))
+            guesses = with_true_extents(markup, mended(markup, guesses), rulebook.organisations)
         guesses = without_stray_first_words(markup, guesses)
         markup.set_guesses(with_own_names(markup, guesses, rulebook) if rulebook.own_names.kinds else guesses)
         seen = symbols(page, scores.tags, name_like, rulebook.alphabet)

@@ -29,6 +29,8 @@ def _is_seam(left: str, right: str, before: str, alone: set[str]) -> bool:
     listed = listed_words()
     on_left, on_right = listed.get(fold(left), 0), listed.get(fold(right), 0)
     if left.islower():
+        if len(left) > 3 and not on_right & _COMMON:
+            return bool(on_left & _COMMON)
         return bool(on_left & _COMMON) and (
             right in alone or bool(on_right & _NAMED) or right.lower() in _OPENERS
         )

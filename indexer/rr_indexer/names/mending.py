@@ -2,25 +2,38 @@
 
 from collections.abc import Iterable, Iterator
 
-from rr_indexer.names.affixes import COURTESY_TITLES, FORMS_NEVER_NAMES, TITLES_NEVER_NAMES
+from rr_indexer.names.affixes import COURTESY_TITLES, FORMS_NEVER_NAMES, TITLES, TITLES_NEVER_NAMES
 from rr_indexer.names.guesses import LONGEST_NAME, Guess
 from rr_indexer.names.lists import Listed, common_words, listed_words
 from rr_indexer.names.markup import Markup
-from rr_indexer.names.page import ALL_LOWER
+from rr_indexer.names.page import ALL_LOWER, SPACE, USUAL
 from rr_indexer.names.vocabulary import LOWER
 
 _PARTIES = frozenset("RDI")
+_SECOND_TITLES = frozenset(["seri", "sri"])
+"""Names by themselves, but not after "Datuk"."""
 _SIDES = frozenset(["eastern", "western", "northern", "southern"])
 
 
 def mended(markup: Markup, guesses: Iterable[Guess]) -> list[Guess]:
     kept: list[Guess] = []
     for guess in guesses:
+        if guess.kind == "PERSON" and _lacks_first_name(markup, guess.first, kept[-1].end if kept else 0):
+            guess = guess._replace(first=guess.first - 1)
         if guess.end - guess.first > 1 or markup.keys[guess.first].rstrip(".") not in FORMS_NEVER_NAMES:
             kept += _mend(markup, guess)
         elif kept and _precedes_legal_form(markup, kept[-1], guess):
             kept[-1] = kept[-1]._replace(end=guess.end)
     return kept
+
+
+def _lacks_first_name(markup: Markup, first: int, free: int) -> bool:
+    """A word between "Mr." and a surname is a given name, even if it is "Sunday"."""
+    if first - 2 < free or markup.keys[first - 2].rstrip(".") not in TITLES_NEVER_NAMES:
+        return False
+    is_close = markup.gaps[first - 1] == markup.gaps[first] == SPACE and markup.page.styles[first] == USUAL
+    word = markup.keys[first - 1].rstrip(".")
+    return is_close and bool(markup.name_like[first - 1]) and word not in TITLES | _SECOND_TITLES
 
 
 def _precedes_legal_form(markup: Markup, name: Guess, form: Guess) -> bool:
@@ -38,8 +51,10 @@ def _mend(markup: Markup, guess: Guess) -> Iterator[Guess]:
     elif end - first == 1 and _is_plain_word(markup, first):
         return
     elif kind == "PERSON" and _is_title(keys[first]):
-        if end - first > 1:
-            yield guess._replace(first=first + 1)
+        while first < end and (_is_title(keys[first]) or keys[first] in _SECOND_TITLES):
+            first += 1
+        if first < end:
+            yield guess._replace(first=first)
     elif kind == "LOCATION" and end - first > 1 and is_adjective(keys[end - 1]):
         yield guess._replace(kind="MISC")
     else:

@@ -104,6 +104,18 @@ def test_a_firm_keeps_a_first_word_that_opens_the_sentence(found_in):
     assert (list(found), only(found, firm)) == ([firm], "O")
 
 
+def test_a_firm_that_only_ever_opens_sentences_is_a_name(found_in):
+    deeds = (
+        "opened a plant",
+        "cut 300 jobs",
+        "won an order",
+        "raised its forecast",
+        "sold a unit",
+        "lost a case",
+    )
+    assert only(found_in(*(f"Siemens {deed} last week." for deed in deeds)), "Siemens") == "O"
+
+
 def test_its_initials_show_where_a_partnership_begins(found_in):
     found = found_in("Standard and Dunn's Corp cut its forecast. Analysts at S&D said that sales fell.")
     assert only(found, "Standard and Dunn's Corp", "S&D") == "O"

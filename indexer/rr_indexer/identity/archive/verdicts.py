@@ -22,6 +22,7 @@ _OFTEN_LOWER = 0.25
 _OFTEN_DEFINED = 0.1
 _EMPLOYING = frozenset({"<role-at", "<role-with", "<name-of", "<name-at", ">role", ">said-it"})
 _OFTEN_EMPLOYING = 0.3
+_BELIEVED = 0.8
 _ENOUGH = 5
 """Documents, to say that a writing is hardly ever in the middle of a sentence."""
 _HARDLY_EVER = 0.1
@@ -71,7 +72,10 @@ def _is_a_mere_word(found: Tally, uses: Sequence[Use]) -> bool:
         return True
     if len(uses) < _ENOUGH - 2 * uses[0].text.endswith("ers") or len(found.tied) > _HARDLY_EVER * named:
         return False
-    is_shouted = uses[0].text.isupper()
+    is_shouted, key = uses[0].text.isupper(), uses[0].key
+    is_a_word = word_lists.is_word(key) or word_lists.is_word(key.removesuffix("s"))
+    if not is_shouted and not is_a_word and max(mean_shares(uses)) > _BELIEVED:
+        return False  # a firm that only ever opens sentences
     meant = sum([use.setting & (_PROSE | _OPENING * (not is_shouted)) == _PROSE for use in uses])
     return meant < _HARDLY_EVER * len(uses) and 2 * sum([use.kind in "LP" for use in uses]) < len(uses)
 

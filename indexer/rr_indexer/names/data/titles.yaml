@@ -1,9 +1,9 @@
 # The titles that stand before a person's name, folded, from the surest to the least sure. Each stands once.
 # Never a name, and never part of one. With the next, the grammars' @title.
 never a name:
-  male: [mr]
-  female: [mrs, ms]
-  either: [dr, sens, rep, reps, gov, gen, sgt]
+  male: [mr, shri, alhaji]
+  female: [mrs, ms, smt, alhaja, datin]
+  either: [datuk, dato, dr, sens, rep, reps, gov, gen, sgt]
 courtesy:
   male: [sir, sheikh]
   female: [miss, dame]

@@ -20,7 +20,7 @@ def _is_spacy(name: str) -> bool:
     folder = Path(name)
     if not folder.exists():
         if folder.is_absolute() or name.startswith("."):
-            raise UsageError(f"The setting names.model names the folder {name}, which does not exist.")
+            raise UsageError(f"The model's folder {name} does not exist: correct --model or names.model.")
         return bool(_PIPELINE_NAME.fullmatch(name))
     if not any((folder / file).is_file() for file in ("config.cfg", "config.json")):
         raise UsageError(
@@ -54,11 +54,12 @@ def _loaded(name: str, labels: tuple[tuple[str, str], ...]) -> OutsideTagger:
         raise
     except Exception as error:  # These libraries raise errors of every kind for a missing or damaged model.
         cause = str(error).strip().partition("\n")[0][:_LONGEST_CAUSE].rstrip(".")
-        advice = (
-            f"Install it, as with 'python -m spacy download {name}', or set names.model to its folder"
-            if is_spacy and not Path(name).exists()
-            else "Set names.model to a name tagger on the Hugging Face hub, or to the folder of a whole one"
-        )
+        if Path(name).exists():
+            advice = "Set names.model to the folder of a whole model, and install any package that it needs"
+        elif is_spacy:
+            advice = f"Install it, as with 'python -m spacy download {name}', or give its folder"
+        else:
+            advice = "Set names.model to a name tagger on the Hugging Face hub, or to its folder"
         raise UsageError(f"The model {name} cannot be loaded ({cause}). {advice}.") from None
 
 

@@ -3,6 +3,7 @@
 from datetime import date
 from functools import lru_cache
 
+from rr_indexer.names.affixes import TITLES_NEVER_NAMES
 from rr_indexer.names.grammar import MISC, VALUES
 from rr_indexer.names.markup import Claim, Markup
 from rr_indexer.names.page import SENTENCE
@@ -59,6 +60,8 @@ def _claim(markup: Markup, match: Match) -> None:
 
 def _is_in_name(markup: Markup, first: int, end: int) -> bool:
     """As in "Theresa May" and "USA Today". The date in "the 2012 Olympics" is still a date."""
+    if markup.name_like[first] and first and markup.keys[first - 1].rstrip(".") in TITLES_NEVER_NAMES:
+        return markup.page.words[first - 1].istitle()  # "Mr. Sunday"
     return any(g.sureness > _SURE_OF_NAME and g.kind != MISC for g in markup.guesses_over(first, end))
 
 

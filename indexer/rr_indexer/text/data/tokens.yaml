@@ -22,7 +22,7 @@ rules:
 
 # These keep their full stop, as written here or in capitals.
 abbreviations: >-
-  Mr Mrs Ms Messrs Mme Dr Prof Rev Fr Sr Jr St Ste Mt Ft Sen Sens Rep Reps Gov Govs Pres Hon Amb Atty
+  Mr Mrs Ms Messrs Mme Smt Dr Prof Rev Fr Sr Jr St Ste Mt Ft Sen Sens Rep Reps Gov Govs Pres Hon Amb Atty
   Gen Lt Col Maj Capt Cpl Sgt Pvt Pfc Spc Adm Cmdr Cdr Brig Supt Det Insp Msgr Ph.D
   Inc Corp Co Cos Ltd Bros Pty Mfg Assn Dept Univ Ave Blvd Rd Hwy
   Jan Feb Aug Sep Sept Oct Nov Dec Apr Jun Jul

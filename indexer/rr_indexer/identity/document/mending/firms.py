@@ -16,10 +16,6 @@ _AND = re.compile(r"\s+(?:and|&|AND)\s+")
 _SPACE = re.compile(r"(?:['’]s)?[^\S\n]*\n?[^\S\n]*")
 _BEFORE_FIRM = re.compile(r"(\w+)(?: of)?,?\s$")
 _POSSESSIVE_FIRM = re.compile(r"([A-Z][a-z]+)['’]s\s")
-_ACTING = re.compile(
-    r"['’]s (?:said|says|announced|reported|is|was|has|had|(?:will|cut) (?:its|[a-z]+ \d|not))\b"
-)
-"""Before a verb like these, the "'s" of "Macy's" can be no possessive."""
 _PARTNER = re.compile(r"\w+(?: \w+)?\s(?:and|&)\s(?:Co|Company|Sons)\b")
 
 
@@ -121,7 +117,5 @@ def joined_firms(spots: Iterable[Spot], document: Document) -> list[Spot]:
             spot = as_firm(kept.pop(), spot.end, spot.after)
         if spot.firmness != Firmness.GIVEN and (company := _AND_COMPANY.match(text, spot.end)):
             spot = as_firm(spot, company.end(), "") if company[0][-1] != "s" or spot.kind else spot
-        elif spot.after == "'s" and spot.kind and not spot.firmness and _ACTING.match(text, spot.end):
-            spot = as_firm(spot, spot.end + 2, "VBD")
         kept.append(spot)
     return _with_possessives(kept, document)

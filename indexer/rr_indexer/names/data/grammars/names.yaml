@@ -48,7 +48,7 @@ rules:
   - {name: ticker, type: MISC, defer: false, match: '"<" [ /[A-Z]{1,5}\.?/ ("."? /[A-Z]{1,2}/&%joined)? ] ">"'}
   - {name: page furniture, type: MISC, defer: false, match: '[ @control&%capital @controlled+ ]'}
   - {name: page furniture, type: MISC, defer: false, match: '[ (daily | weekly | email)? @web-page ]'}
-  - {name: title, type: PERSON, match: '@title+ [ (@particle "-"?)* $person ]'}
+  - {name: title, type: PERSON, match: '@title+ (seri | sri)? [ (@particle "-"?)* $person ]'}
   - {name: office, type: PERSON, match: '@office [ $person ]'}
   - {name: relative, type: PERSON, match: '(his | her | their | whose) @relative ","? [ $person ]'}
   - {name: profession, type: PERSON, match: '[ $person ] "," $description (@profession | @relative)'}
@@ -73,7 +73,7 @@ rules:
   - {name: head word, phase: relaxed, type: LOCATION, match: '[ $name @place-head&%name | (lake&%name | mount | mt | gulf of | cape&%name) $name ]'}
   - {name: given name, phase: relaxed, type: PERSON, match: '(@office | @profession | @place-adjective)? [ (@given-name&%name&!@common-word&!@saint | /[A-Z]\.(?:[A-Z]\.)?/&!@country) @particle* $person ]'}
   - {name: given name and surname, phase: relaxed, type: PERSON, match: '(@office | @profession | @place-adjective)? [ @given-name&%name /[A-Z]\./? @surname&%name&!@place-head ]'}
-  - {name: speaker, phase: relaxed, type: PERSON, match: '[ %name&!@title&!@common-word&!@place&!%capitals $personal? ] (said | says | told | added)'}
+  - {name: speaker, phase: relaxed, type: PERSON, match: '[ %name&!@title&!@common-word&!@place&!%capitals&/\D+/ $personal? ] (said | says | told | added)'}
   - {name: like entities, phase: relaxed, type: LOCATION, match: '<LOCATION> (and | or) [ %name&!@title&!@common-word&!@place-adjective $word* ]'}
   - {name: like entities, phase: relaxed, type: PERSON, match: '<PERSON> (and | or) [ %name&!@title&!@common-word&!@place $personal* ]'}
   - {name: country, phase: relaxed, type: LOCATION, match: '[ @country&%name | us&%capitals&%name ]'}
