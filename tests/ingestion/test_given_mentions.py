@@ -99,7 +99,7 @@ def test_bad_spans_reject_their_record_with_the_cause(tmp_path):
         {"id": "none", "text": "Oslo"},
         {"text": "😀 Oslo won.", "mentions": [{"start": 3, "end": 7, "type": "LOC", "text": "Oslo"}]},
     ]
-    write(tmp_path, [*bad, RECORDS[0], record("odd", "Oslo is cold.", Oslo="TOWN")])
+    write(tmp_path, [*bad, RECORDS[0], record("odd", "Oslo is cold.", Oslo="TOWN", old="LOC")])
     result = run("ingest", "in.jsonl", "--given-mentions", cwd=tmp_path, status=3)
     said = " ".join(result.err.split())
     assert "line 1: the spans 0-12 and 6-12 overlap" in said
@@ -107,6 +107,7 @@ def test_bad_spans_reject_their_record_with_the_cause(tmp_path):
     assert 'line 3: there is no list called "mentions"' in said
     assert "line 4: the span 3-7 holds 'slo ', and not" in said
     assert "unknown type 'TOWN'" in said
+    assert "cuts a word: 'old' in document 'odd'" in said
     assert "2 added" in result.out
     exported = {line["id"]: line for line in run("export", "documents", cwd=tmp_path).lines()}
     assert exported["a"]["given_mentions"] == RECORDS[0]["mentions"]

@@ -1,5 +1,6 @@
 """Reads the mentions that a record already has, as `{"start", "end", "type"}`."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
@@ -12,6 +13,7 @@ from rr_mappings.documents import ENTITY_TYPES, Document, Mention, MentionType
 _SHORT_TYPES = {"PER": "PERSON", "ORG": "ORGANIZATION", "LOC": "LOCATION", "GPE": "LOCATION"}
 SPAN_TYPES: dict[str, Any] = {kind: kind for kind in get_args(MentionType)} | _SHORT_TYPES
 SIDES = (("mentions", "text"), ("title_mentions", "title"))
+_INSIDE_A_WORD = re.compile("[A-Za-z][a-z]")
 _KEPT_AS = "given_"
 
 
@@ -78,6 +80,15 @@ def given_names(document: Document) -> tuple[tuple[Mention, ...], tuple[Mention,
         for side in SIDES
     )
     return in_text, in_title
+
+
+def cut_word(document: Document) -> str | None:
+    """The first given name with an edge inside a word, which is what offsets for another text look like."""
+    for text, names in zip((document.text, document.title), given_names(document), strict=True):
+        for name in names:
+            if any(edge and _INSIDE_A_WORD.match(text, edge - 1) for edge in (name.start, name.end)):
+                return text[name.start : name.end]
+    return None
 
 
 def with_given_mentions(document: Document) -> Document:

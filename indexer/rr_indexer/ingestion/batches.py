@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from rr_indexer.feeds.items import Rejection, Withdrawal
 from rr_indexer.feeds.limits import BadInputError
-from rr_indexer.feeds.spans import given_record, warn_of_unknown_types, with_given_mentions
+from rr_indexer.feeds.spans import cut_word, given_record, warn_of_unknown_types, with_given_mentions
 from rr_indexer.ingestion.input import ledger
 from rr_indexer.ingestion.input.events import Closed, Event, Opened
 from rr_indexer.ingestion.input.versions import Changes, plan_changes
@@ -62,6 +62,7 @@ class Intake:
         self._era = ledger.current_era(self._store)
         self._began = now("milliseconds")
         self._repeats = 0
+        self._has_cut_words = False
         self._open: dict[str, Counter[str]] = {}
 
     def take(self, events: Iterable[Event], workers: Workers) -> None:
@@ -95,12 +96,22 @@ class Intake:
                 raise BadInputError(f"it is longer than names.max_characters, {limit:,}")
             if self._settings.feeds.given_mentions:  # a reader has checked them, but a program may not have
                 event = replace(event, what=(document := with_given_mentions(document)))
-                warn_of_unknown_types(given_record(document))
+                self._warn_of_spans(document)
         except BadInputError as error:
             return replace(
                 event, what=Rejection(str(event.origin.file.path), f"document {document.id}", str(error))
             )
         return event
+
+    def _warn_of_spans(self, document: Document) -> None:
+        warn_of_unknown_types(given_record(document))
+        if not self._has_cut_words and (cut := cut_word(document)):
+            self._has_cut_words = True
+            _log.warning(
+                "A given span cuts a word: %.40r in document %r. Offsets must count Unicode code points.",
+                cut,
+                document.id,
+            )
 
     def _start_tagging(self, batch: Sequence[Event], workers: Workers) -> list[Future[list[Annotated]]]:
         likely = plan_changes(self._store, _items(batch), self._force).written.values()

@@ -23,6 +23,7 @@ _OFTEN_DEFINED = 0.1
 _EMPLOYING = frozenset({"<role-at", "<role-with", "<name-of", "<name-at", ">role", ">said-it"})
 _OFTEN_EMPLOYING = 0.3
 _BELIEVED = 0.8
+_SLIP = 0.02
 _ENOUGH = 5
 """Documents, to say that a writing is hardly ever in the middle of a sentence."""
 _HARDLY_EVER = 0.1
@@ -109,10 +110,16 @@ def verdict(key: str, found: Tally, least: float) -> list[float] | None:
     is_mostly_a_team = 2 * len(uses) <= len(judged)
     if not is_mostly_a_team and _is_a_mere_word(found, uses):
         return None
-    *kinds, no_name = chances(traits(found, uses), key)
+    features = traits(found, uses)
+    *kinds, no_name = chances(features, key)
     person, _, place, _ = kinds
     if (is_mostly_a_team and place < 0.5) or (
         person > 0.5 and len(uses) > 1 and _is_an_employer(found, uses)
     ):
         return certain("O")
+    # Or a name made of ordinary words, as "Herb Gray", would be a firm however sure the tagger was.
+    kinds = [
+        kind * math.sqrt(features[f"share {letter}"] + _SLIP)
+        for kind, letter in zip(kinds, LETTERS, strict=True)
+    ]
     return [round(kind / sum(kinds), 3) for kind in kinds] if 1 - no_name > least else None
