@@ -10,17 +10,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rr_indexer.names.mending import NO_NAMES_ALONE
 from training.examples import KINDS, UNSETTLED, Example, Name, certain, likeliest
 
 _LEAST_SEEN = 3
 _CAPITALISED = re.compile(r"(?<![\w&@#/.])[A-Z][\w&]+(?: [A-Z][\w&]+)*")
-_NO_NAMES_ALONE = frozenset({
-    "government", "state", "council", "corporation", "institute", "company", "police", "kingdom", "republic",
-    "commission", "committee", "court", "board", "ministry", "university", "administration", "department",
-    "agency", "authority", "association", "party", "group", "office", "center", "centre", "city", "church",
-    "foundation", "organization", "organisation", "bank", "ngo", "ngos", "inc", "ltd",
-})  # fmt: skip
-"""The teachers mark these where they stand for a body named earlier. As entities they would mean nothing."""
 
 
 class Sentence(NamedTuple):
@@ -81,7 +75,7 @@ class Archive:
             for start, end, odds in sorted([*sentence.names, *self._missed(text, sentence)]):
                 writing = text[start:end]
                 usual = self._teachers.odds[writing].copy()
-                if writing.lower() in _NO_NAMES_ALONE:
+                if writing.lower() in NO_NAMES_ALONE:
                     continue
                 if odds == UNSETTLED and usual.sum() < _LEAST_SEEN:
                     yield start, end, odds

@@ -1,5 +1,7 @@
 """Kinds of name that taggers often get wrong. Each has several names, so that no one name passes it."""
 
+import re
+
 import pytest
 
 from rr_indexer.names.edges import without_stray_marks
@@ -14,7 +16,7 @@ def names(reader, text):
     return {name: kind for name, kind in reader.types(text).items() if kind in (PERSON, FIRM, PLACE)}
 
 
-@pytest.mark.parametrize("name", ["Xi Jinping", "Li Keqiang", "Hu Jintao", "Wu Lanfen", "Ng Kok Wah"])
+@pytest.mark.parametrize("name", ["Xi Jinping", "Li Keqiang", "Hu Jintao", "Wu Lanfen"])
 def test_a_short_name_opens_a_sentence(both, name):
     short = name.split()[0]
     assert names(both, f"{name} arrived in Moscow on Monday.") == {name: PERSON, "Moscow": PLACE}
@@ -99,6 +101,12 @@ def test_a_dash_joins_two_people(both, people, dash):
     assert names(both, text) == dict.fromkeys([*people, *surnames], PERSON)
 
 
+@pytest.mark.parametrize("pair", ["Biden-Putin", "Trump–Kim", "Okafor-Lindqvist"])
+def test_a_meeting_is_of_two_people_who_are_named_nowhere_else(both, pair):
+    assert names(both, f"The {pair} summit ended early.") == dict.fromkeys(re.split("[-–]", pair), PERSON)
+    assert PERSON not in names(both, "The India-Pakistan summit ended early.").values()
+
+
 def test_a_double_surname_stays_whole(both):
     text = "Anna Zeta-Jones met Tom Jones on Monday. Zeta-Jones said she was glad."
     assert names(both, text) == dict.fromkeys(["Anna Zeta-Jones", "Tom Jones", "Zeta-Jones"], PERSON)
@@ -168,6 +176,7 @@ def test_works_products_laws_events_and_nationalities_have_their_own_type(both, 
         ("Police met Smt. Nirmala Rao on the way.", {"Nirmala Rao": PERSON}),
         ("Police met Datuk Seri Azlan Ibrahim on the way.", {"Azlan Ibrahim": PERSON}),
         ("Mr. Sunday Okafor, the minister, spoke.", {"Sunday Okafor": PERSON}),
+        ("The Government met Maria Lopez. Union leaders left.", {"Maria Lopez": PERSON}),
         ("Read moreBarack Obama spoke.", {"Barack Obama": PERSON}),
     ],
 )

@@ -3,12 +3,15 @@
 from collections.abc import Container, Iterator
 
 from rr_indexer.names.guesses import LONGEST_NAME, Guess
+from rr_indexer.names.lists import Listed, listed_words
 from rr_indexer.names.markup import Markup
 from rr_indexer.names.page import SENTENCE
 from rr_indexer.names.vocabulary import CAPITALISED
 
 _CHILD_OF = frozenset({"bin", "binti", "binte", "bte", "bint", "ibn", "s/o", "d/o", "a/l", "a/p"})
 _DASHES = frozenset({"-", "--", "/"})
+_ENCOUNTERS = frozenset({"summit", "meeting", "debate", "call", "ticket", "fight"})
+_NOT_PEOPLE = (Listed.COUNTRY | Listed.PLACE | Listed.PLACE_ADJECTIVE).value
 _SAYING = frozenset({"said", "says"})
 _VERBS = frozenset({"VBD", "VBN", "VBZ", "MD"})
 _OBJECT_OPENERS = frozenset({"DT", "PRP", "PRP$", "VB", "RB", "VBN"})
@@ -47,9 +50,25 @@ def _joined(markup: Markup, guesses: list[Guess], organisations: Container[str])
     return kept
 
 
+def _is_an_encounter(markup: Markup, first: int) -> bool:
+    """As "the Biden-Putin summit", which the tagger takes for one event. Countries and bodies meet too."""
+    keys = markup.keys[first : first + 4]
+    if len(keys) < 4 or keys[1] not in _DASHES or keys[3] not in _ENCOUNTERS:
+        return False
+    return all(
+        markup.page.cases[token] == CAPITALISED
+        and markup.page.words[token].isalpha()
+        and not listed_words().get(markup.keys[token], 0) & _NOT_PEOPLE
+        for token in (first, first + 2)
+    )
+
+
 def _parted(markup: Markup, guess: Guess, surnames: set[str]) -> Iterator[Guess]:
     """A hyphen parts two people whom the page names elsewhere. A longer dash parts any two."""
     first, end = guess[:2]
+    if end - first <= 4 and _is_an_encounter(markup, first):
+        yield from (guess._replace(first=token, end=token + 1, kind="PERSON") for token in (first, first + 2))
+        return
     for dash in range(first + 1, end - 1):
         if markup.keys[dash] in _DASHES and markup.page.cases[dash + 1] >= CAPITALISED:
             are_known = markup.keys[dash - 1] in surnames and markup.keys[end - 1] in surnames
@@ -70,9 +89,15 @@ def _acts(markup: Markup, verb: int, is_firm: bool) -> bool:
     return is_firm and is_verb and key not in ("got", "been") and markup.tag(verb + 1) in _OBJECT_OPENERS
 
 
-def _with_possessives(markup: Markup, guesses: list[Guess]) -> list[Guess]:
+def _with_possessives(markup: Markup, guesses: list[Guess], organisations: Container[str]) -> list[Guess]:
     owners = [g for g in guesses if markup.keys[g.end : g.end + 1] == ["'s"] and g.kind != "LOCATION"]
-    firms = {markup.key(*g[:2]) for g in owners if _acts(markup, g.end + 1, g.kind == "ORGANIZATION")}
+    firms = {
+        markup.key(*g[:2])
+        for g in owners
+        if _acts(
+            markup, g.end + 1, g.kind == "ORGANIZATION" or markup.key(g.first, g.end + 1) in organisations
+        )
+    }
     taken = {guess.first for guess in guesses} if firms else set()
     whole = {g for g in owners if markup.key(*g[:2]) in firms and g.end not in taken} if firms else ()
     return [g._replace(end=g.end + 1, kind="ORGANIZATION") if g in whole else g for g in guesses]
@@ -97,4 +122,4 @@ def with_true_extents(markup: Markup, guesses: list[Guess], organisations: Conta
     if dashed:
         surnames = _surnames(markup, guesses)
         guesses = [part for g in guesses for part in (_parted(markup, g, surnames) if g in dashed else [g])]
-    return _with_possessives(markup, _joined(markup, guesses, organisations))
+    return _with_possessives(markup, _joined(markup, guesses, organisations), organisations)

@@ -1,5 +1,6 @@
 """Mends the kinds of guess that the tagger habitually gets wrong."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from rr_indexer.names.affixes import COURTESY_TITLES, FORMS_NEVER_NAMES, TITLES, TITLES_NEVER_NAMES
@@ -9,9 +10,17 @@ from rr_indexer.names.markup import Markup
 from rr_indexer.names.page import ALL_LOWER, SPACE, USUAL
 from rr_indexer.names.vocabulary import LOWER
 
+_FIGURES = re.compile(r"\d+[.,:/][\d.,:/]+")
 _PARTIES = frozenset("RDI")
 _SECOND_TITLES = frozenset(["seri", "sri"])
 """Names by themselves, but not after "Datuk"."""
+NO_NAMES_ALONE = frozenset({
+    "government", "state", "council", "corporation", "institute", "company", "police", "kingdom", "republic",
+    "commission", "committee", "court", "board", "ministry", "university", "administration", "department",
+    "agency", "authority", "association", "party", "group", "office", "center", "centre", "city", "church",
+    "foundation", "organization", "organisation", "bank", "ngo", "ngos", "inc", "ltd", "union",
+})  # fmt: skip
+"""Taggers mark these where they stand for a body named earlier. As entities they would mean nothing."""
 _SIDES = frozenset(["eastern", "western", "northern", "southern"])
 
 
@@ -62,10 +71,12 @@ def _mend(markup: Markup, guess: Guess) -> Iterator[Guess]:
 
 
 def _is_plain_word(markup: Markup, token: int) -> bool:
-    """Where a sentence has capitals, "us" is not "US"."""
-    page = markup.page
+    """Where a sentence has capitals, "us" is not "US". Nor is a runner's time a name."""
+    page, key = markup.page, markup.keys[token]
+    if key in NO_NAMES_ALONE or _FIGURES.fullmatch(key):
+        return True
     is_meant = page.cases[token] == LOWER and page.styles[token] != ALL_LOWER
-    return bool(is_meant) and markup.keys[token] in common_words()
+    return bool(is_meant) and key in common_words()
 
 
 def _is_title(key: str) -> bool:

@@ -75,7 +75,7 @@ def _is_a_mere_word(found: Tally, uses: Sequence[Use]) -> bool:
         return False
     is_shouted, key = uses[0].text.isupper(), uses[0].key
     is_a_word = word_lists.is_word(key) or word_lists.is_word(key.removesuffix("s"))
-    if not is_shouted and not is_a_word and max(mean_shares(uses)) > _BELIEVED:
+    if not is_shouted and not is_a_word and sum(mean_shares(uses)) > _BELIEVED:
         return False  # a firm that only ever opens sentences
     meant = sum([use.setting & (_PROSE | _OPENING * (not is_shouted)) == _PROSE for use in uses])
     return meant < _HARDLY_EVER * len(uses) and 2 * sum([use.kind in "LP" for use in uses]) < len(uses)
