@@ -35,7 +35,7 @@ $(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable '.[dev]'
 	@touch $@ $(VENV)/.installed
 
-# Compiling all of PyTorch would take longer than the few tests that use it.
+# The extras for other taggers, by name, so that this may run beside lint. Few tests use them, so they are not compiled.
 $(VENV)/.installed-taggers: $(VENV)/.installed-dev
-	$(INSTALL) --no-compile --editable '.[spacy,transformers]'
+	$(INSTALL) --no-compile click spacy torch transformers
 	@touch $@

@@ -10,7 +10,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[2]
-OF_THE_DASK_EXTRA = {"distributed"}
+OF_THE_EXTRAS = {"distributed", "spacy", "torch", "transformers"}
 
 
 def plain_install():
@@ -44,7 +44,7 @@ def test_every_import_is_in_a_plain_install():
         for module, distributions in packages_distributions().items()
         if installed.intersection(map(canonicalize_name, distributions))
     }
-    assert imported_libraries() - provided == OF_THE_DASK_EXTRA
+    assert imported_libraries() - provided == OF_THE_EXTRAS
 
 
 def test_the_library_without_a_wheel_for_linux_on_arm_stays_out():

@@ -119,12 +119,13 @@ def test_a_page_lists_it_after_one_click(made, path):
     assert LAW not in explorer.get(page.href("Leave out laws")).texts(lists)
 
 
-def test_annotate_marks_things_but_no_nationality_or_stop_name(tmp_path):
+def test_annotate_marks_things_and_nationalities_but_no_stop_name(tmp_path):
     (tmp_path / "own.yaml").write_text("stop-names: [Reuters]")
     finder = rr.NameFinder(rr.Settings(names={"files": [tmp_path / "own.yaml"]}).names)
     story = Document("1", "French senators praised the Affordable Care Act, Reuters said.")
     [plain], [asked] = finder.analyse([story]), finder.analyse([story], misc=True)
     assert plain.mentions == ()
     assert [(story.text[m.start : m.end], m.type) for m in asked.mentions] == [
-        ("Affordable Care Act", "MISC")
+        ("French", "MISC"),
+        ("Affordable Care Act", "MISC"),
     ]

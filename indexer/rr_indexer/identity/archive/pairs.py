@@ -189,9 +189,10 @@ def _of_bodies(short: Name, long: Name, differences: Relation, is_whole: bool) -
     found = {"words in common": len(shared) / len(long.words), "one word": float(len(short.words) == 1)}
     if first in _PARTS:
         added = [word for word in long.words if word not in short.words]
+        is_ordinary = all(map(word_lists.is_word, short.words)) and short.key not in word_lists.INSTITUTIONS
         found |= {
             "rare words": (max(weights_of(short.words)) - 5) / 2,
-            "only ordinary words": float(all(map(word_lists.is_word, short.words))),
+            "only ordinary words": float(is_ordinary),
             "has a legal form": float(is_whole),
             "adds a place": float(any(word in word_lists.known_places() for word in added)),
             "adds a name": float(not all(map(word_lists.is_word, added))),
