@@ -12,7 +12,7 @@ from rr_mappings.opening import open_store
 
 FEED = Path(__file__).parents[2] / "feed"
 LABELS = Path(__file__).with_name("feed_entities.jsonl")
-LEAST_RIGHT = 90
+LEAST_RIGHT = 93
 MOST_NON_NAMES_TAKEN = 1
 
 

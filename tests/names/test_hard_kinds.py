@@ -158,6 +158,8 @@ def test_text_in_capitals(both):
         ("Galaxy S9", "Sales of the {} phone fell."),
         ("Sherman Act", "The merger broke the {}, the judge said."),
         ("Hurricane Maria", "{} destroyed the harvest."),
+        ("Islam", "She converted to {} and left."),
+        ("God", "They thanked {} for the rain."),
         ("Nigerian", "The {} team won."),
     ],
 )

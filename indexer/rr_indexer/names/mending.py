@@ -21,6 +21,10 @@ NO_NAMES_ALONE = frozenset({
     "foundation", "organization", "organisation", "bank", "ngo", "ngos", "inc", "ltd", "union",
 })  # fmt: skip
 """Taggers mark these where they stand for a body named earlier. As entities they would mean nothing."""
+_DEITIES = frozenset({"god", "allah", "satan"})
+_RELIGIONS = frozenset({"islam", "christianity", "catholicism", "judaism", "hinduism", "buddhism", "sikhism"})
+_OF_FAITH = {"PERSON": _DEITIES, "ORGANIZATION": _DEITIES | _RELIGIONS}
+"""The labels call these people and bodies. Islam is also a surname."""
 _SIDES = frozenset(["eastern", "western", "northern", "southern"])
 
 
@@ -64,6 +68,8 @@ def _mend(markup: Markup, guess: Guess) -> Iterator[Guess]:
             first += 1
         if first < end:
             yield guess._replace(first=first)
+    elif end - first == 1 and keys[first] in _OF_FAITH.get(kind, ()):
+        yield guess._replace(kind="MISC", sureness=1.0, source="faith")
     elif kind == "LOCATION" and end - first > 1 and is_adjective(keys[end - 1]):
         yield guess._replace(kind="MISC")
     else:

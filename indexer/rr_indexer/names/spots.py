@@ -15,7 +15,7 @@ from rr_indexer.names.phases import OWN_LIST
 from rr_indexer.names.vocabulary import LOWER
 from rr_indexer.text.tagset import TAGS
 
-_SURE_RULES = frozenset({"title", "office", "designator", "angle brackets", "himself", "age"})
+_SURE_RULES = frozenset({"title", "office", "designator", "angle brackets", "himself", "age", "faith"})
 NO_NAME_RULES = frozenset({"ticker", "page furniture"})
 _OPEN_CLASSES = ("NN", "VB", "JJ", "RB", "CD", "FW", "UH", "SYM", "LS", "ADD", "AFX", "NFP")
 _CUE_OF_TAG = [tag if tag.startswith(_OPEN_CLASSES) else "" for tag in TAGS]
