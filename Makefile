@@ -14,9 +14,10 @@ demo: $(VENV)/.installed
 	$(BIN)/rr-index related earthquake
 
 # The tests start hundreds of processes, and each would compile the source where Python may not cache it.
+# With a worker on each core, more threads for matrices only spin.
 test: $(VENV)/.installed-taggers
 	$(BIN)/python -m compileall -q mappings indexer expansion plugins tests/support tests/migrations
-	$(BIN)/python -m pytest --numprocesses $(WORKERS) --dist loadfile
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses $(WORKERS) --dist loadfile
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
