@@ -16,7 +16,7 @@ from rr_indexer.names.edges import without_stray_first_words, without_stray_mark
 from rr_indexer.names.extents import with_true_extents
 from rr_indexer.names.guesses import decode
 from rr_indexer.names.headline import body_start
-from rr_indexer.names.markup import Claim, Markup
+from rr_indexer.names.markup import Markup
 from rr_indexer.names.mending import mended
 from rr_indexer.names.network import Network, Scores
 from rr_indexer.names.outside.loading import outside_tagger
@@ -25,7 +25,7 @@ from rr_indexer.names.page import PARAGRAPH, SENTENCE, USUAL, Page, lay_out
 from rr_indexer.names.partial import Judge
 from rr_indexer.names.phases import FIRST_MATCH, HEADLINE, SECOND_MATCH, Phases, with_own_names
 from rr_indexer.names.rulebook import Rulebook
-from rr_indexer.names.spots import NO_NAME_RULES, Spot, find_spots
+from rr_indexer.names.spots import Spot, find_spots, may_be_a_name
 from rr_indexer.names.transducer import Symbols, symbols
 from rr_indexer.names.values.marking import mark_values
 from rr_indexer.names.vocabulary import CAPITALISED, Vocabulary
@@ -124,8 +124,8 @@ class NameFinder:
             markup = self._mark(page, self._score(page), body_start(page, split), _day(document))
         else:
             markup = self._with_values(page, self._network.score(page, False), _day(document))[0]
-        scores, tags = markup.scores, markup.scores.tags
-        found = sorted(c for c in markup.found if c.kind != "MISC" or (misc and _is_reported(markup, c)))
+        tags = markup.scores.tags
+        found = sorted(c for c in markup.found if c.kind != "MISC" or (misc and may_be_a_name(markup, c)))
 
         lemmas = self._vocabulary.lemmas(page.numbers, _IS_PLURAL[tags])
         title = _tagged(page, tags, lemmas, slice(0, split), 0) if split else _NO_TEXT
@@ -133,7 +133,7 @@ class NameFinder:
         in_title = sum(mention.first < split for mention in found[:split])
         mentions = _mentions(found[in_title:], body, split), _mentions(found[:in_title], title, 0)
         own_rules, with_tagger = self._rulebook.own_rules, self._settings.use != "rules"
-        spots = find_spots(markup, scores, own_rules, with_tagger, offset) if with_spots else []
+        spots = find_spots(markup, own_rules, with_tagger, offset) if with_spots else []
         return Analysis(document, body, title, *mentions), spots
 
     def _lay_out(self, text: str) -> Page:
@@ -170,11 +170,6 @@ class NameFinder:
         seen = symbols(page, scores.tags, name_like, rulebook.alphabet)
         mark_values(markup, seen, rulebook, today)
         return markup, seen
-
-
-def _is_reported(markup: Markup, claim: Claim) -> bool:
-    """Page furniture and stop-names are claimed as MISC too, only to keep the rules off them."""
-    return claim.rule not in NO_NAME_RULES and not markup.is_stop_name(claim.first, claim.end)
 
 
 def _among(values: Sequence[Mention], names: Sequence[Mention]) -> tuple[Mention, ...]:

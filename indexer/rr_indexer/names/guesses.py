@@ -29,6 +29,11 @@ class Guess(NamedTuple):
     source: str = "tagger"
 
 
+def label_places(length: int) -> list[int]:
+    """The place of each token in a name of this length."""
+    return [UNIT] if length == 1 else [BEGIN, *[INSIDE] * (length - 2), LAST]
+
+
 def decode(page: Page, scores: Scores) -> list[Guess]:
     """The likeliest well-formed labels. Viterbi runs only where each token's best label is not that."""
     candidates, count = scores.candidates, len(scores.candidates)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from rr_indexer.names.guesses import BEGIN, INSIDE, KINDS, LAST, LONGEST_NAME, UNIT, Guess
+from rr_indexer.names.guesses import KINDS, LONGEST_NAME, Guess, label_places
 from rr_indexer.names.network import Scores
 from rr_indexer.names.page import Page
 from rr_indexer.text.tagset import TAGS
@@ -17,11 +17,7 @@ CLAIM_TYPES: tuple[str, ...] = (*(kind for kind in get_args(MentionType) if kind
 LONGEST_CLAIM = 2 * LONGEST_NAME
 _CODES = {
     kind: [
-        bytes(
-            1 + 4 * number + place
-            for place in ([UNIT] if length == 1 else [BEGIN, *[INSIDE] * (length - 2), LAST])
-        )
-        for length in range(LONGEST_CLAIM + 1)
+        bytes(1 + 4 * number + place for place in label_places(length)) for length in range(LONGEST_CLAIM + 1)
     ]
     for number, kind in enumerate(CLAIM_TYPES)
 }

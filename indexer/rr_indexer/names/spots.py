@@ -9,14 +9,13 @@ import numpy as np
 from rr_indexer.names.guesses import KINDS
 from rr_indexer.names.lists import common_words
 from rr_indexer.names.markup import Claim, Markup
-from rr_indexer.names.network import Scores
 from rr_indexer.names.page import JOINED, LINE, SENTENCE, USUAL
 from rr_indexer.names.phases import OWN_LIST
 from rr_indexer.names.vocabulary import LOWER
 from rr_indexer.text.tagset import TAGS
 
 _SURE_RULES = frozenset({"title", "office", "designator", "angle brackets", "himself", "age", "faith"})
-NO_NAME_RULES = frozenset({"ticker", "page furniture"})
+_NO_NAME_RULES = frozenset({"ticker", "page furniture"})
 _OPEN_CLASSES = ("NN", "VB", "JJ", "RB", "CD", "FW", "UH", "SYM", "LS", "ADD", "AFX", "NFP")
 _CUE_OF_TAG = [tag if tag.startswith(_OPEN_CLASSES) else "" for tag in TAGS]
 _LONGEST_RUN = 6
@@ -90,6 +89,11 @@ def _runs(markup: Markup) -> Iterator[tuple[int, int]]:
             yield first, end
 
 
+def may_be_a_name(markup: Markup, claim: Claim) -> bool:
+    """Page furniture and stop-names are claimed as MISC too, only to keep the rules off them."""
+    return claim.rule not in _NO_NAME_RULES and not markup.is_stop_name(claim.first, claim.end)
+
+
 def _firmness(claim: Claim, own_rules: Container[str]) -> int:
     if claim.rule == OWN_LIST or claim.rule in own_rules:
         return Firmness.GIVEN.value
@@ -100,22 +104,18 @@ def _stretches(markup: Markup, own_rules: Container[str]) -> list[tuple[int, int
     named = [
         (claim.first, claim.end, claim.kind, _firmness(claim, own_rules))
         for claim in markup.found
-        if claim.kind in KINDS
-        and claim.rule not in NO_NAME_RULES
-        and not markup.is_stop_name(claim.first, claim.end)
+        if claim.kind in KINDS and may_be_a_name(markup, claim)
     ]
     runs = [(first, end, "", 0) for first, end in _runs(markup) if not markup.is_stop_name(first, end)]
     return sorted(named + runs)
 
 
-def find_spots(
-    markup: Markup, scores: Scores, own_rules: Container[str], with_tagger: bool, text_start: int
-) -> list[Spot]:
+def find_spots(markup: Markup, own_rules: Container[str], with_tagger: bool, text_start: int) -> list[Spot]:
     """In reading order. The title is the page's characters before `text_start`."""
     stretches = _stretches(markup, own_rules)
     if not stretches:
         return []
-    page, size = markup.page, len(markup.keys)
+    page, scores, size = markup.page, markup.scores, len(markup.keys)
     firsts, ends = (np.array([stretch[side] for stretch in stretches]) for side in (0, 1))
 
     by_kind = scores.labels[:, 1:].reshape(len(scores.labels), len(KINDS), -1).sum(2)

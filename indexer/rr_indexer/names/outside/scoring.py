@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from rr_indexer.names.guesses import BEGIN, INSIDE, LABELS, LAST, UNIT
+from rr_indexer.names.guesses import LABELS, label_places
 from rr_indexer.names.network import Scores
 from rr_indexer.names.outside.joining import joined
 from rr_indexer.names.outside.marks import OutsideTagger
@@ -42,7 +42,7 @@ def outside_scores(tagger: OutsideTagger, page: Page, tags: Indices) -> Scores:
     labels = np.zeros((len(candidates), LABELS), np.float32)
     row = 0
     for first, end, odds in names:
-        for place in [UNIT] if end - first == 1 else [BEGIN, *[INSIDE] * (end - first - 2), LAST]:
+        for place in label_places(end - first):
             labels[row, 1 + place :: 4] = odds
             labels[row, 0] = min(max(1 - sum(odds), 0), 0.99 * max(odds))  # it said that this is a name
             row += 1
